@@ -1,0 +1,3 @@
+//! Criterion benchmarks of `crampon::convex`.
+
+fn main() {}

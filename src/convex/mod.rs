@@ -1,0 +1,1 @@
+//! Queries on pairs of convex shapes.

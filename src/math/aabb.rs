@@ -1,0 +1,68 @@
+//! Axis-aligned boxes.
+
+use super::Vector;
+use crate::lanes::Lanes;
+
+/// An axis-aligned box, borders included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Aabb<const D: usize = 3, R = f32> {
+    /// The least corner.
+    pub min: Vector<D, R>,
+    /// The greatest corner.
+    pub max: Vector<D, R>,
+}
+
+impl<const D: usize> Aabb<D> {
+    /// The box that holds nothing, from which unions start.
+    pub const EMPTY: Self = Self::new([f32::INFINITY; D], [f32::NEG_INFINITY; D]);
+
+    /// The box between two corners.
+    pub const fn new(min: [f32; D], max: [f32; D]) -> Self {
+        Self { min: Vector(min), max: Vector(max) }
+    }
+
+    /// The least box around some points.
+    #[inline]
+    pub fn around(points: impl IntoIterator<Item = impl Into<Vector<D>>>) -> Self {
+        points
+            .into_iter()
+            .map(Into::into)
+            .fold(Self::EMPTY, |all, at| all.union(Self { min: at, max: at }))
+    }
+}
+
+impl<const D: usize, R: Lanes> Aabb<D, R> {
+    /// The least box around both.
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.zip(other.min, R::lesser), max: self.max.zip(other.max, R::larger) }
+    }
+
+    /// The box with every side moved out by `margin`.
+    #[inline(always)]
+    pub fn grown(self, margin: R) -> Self {
+        Self { min: self.min - Vector([margin; D]), max: self.max + Vector([margin; D]) }
+    }
+
+    /// The midpoint.
+    #[inline(always)]
+    pub fn center(self) -> Vector<D, R> {
+        (self.min + self.max) * R::splat(0.5)
+    }
+
+    /// Half the length of each side.
+    #[inline(always)]
+    pub fn half_extents(self) -> Vector<D, R> {
+        (self.max - self.min) * R::splat(0.5)
+    }
+
+    /// Where the two boxes share a point.
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> R::Mask {
+        let on = |axis: usize| {
+            self.min[axis].at_most(other.max[axis]) & other.min[axis].at_most(self.max[axis])
+        };
+        on(0) & on(1) & on(D - 1)
+    }
+}

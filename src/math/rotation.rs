@@ -1,0 +1,166 @@
+//! Rotations as quaternions, and as matrices for repeated use.
+
+use core::ops::Mul;
+
+use super::Vector;
+use crate::lanes::Lanes;
+
+/// A rotation, as the quaternion `[x, y, z, w]`. In two dimensions it turns about Z: `x` and `y` are zero.
+///
+/// The quaternion need not have unit length, so one that has drifted never scales a shape.
+/// Any length from 1e-6 to 1e6 will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Rotation<const D: usize = 3, R = f32>([R; 4]);
+
+impl<const D: usize, R: Lanes> Rotation<D, R> {
+    /// No rotation.
+    pub const IDENTITY: Self = Self([R::ZERO, R::ZERO, R::ZERO, R::ONE]);
+
+    /// The quaternion, as `[x, y, z, w]`.
+    #[inline(always)]
+    pub const fn to_quaternion(self) -> [R; 4] {
+        self.0
+    }
+
+    /// From a quaternion that the caller knows to suit the dimension.
+    #[inline(always)]
+    pub(crate) const fn from_parts(quaternion: [R; 4]) -> Self {
+        Self(quaternion)
+    }
+
+    /// The opposite rotation.
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
+    }
+
+    /// The same rotation with a unit quaternion. Call it now and then on a running product.
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let (length, [x, y, z, w]) = (self.norm_squared().sqrt(), self.0);
+        Self([x / length, y / length, z / length, w / length])
+    }
+
+    /// Rotates a vector.
+    #[inline(always)]
+    pub fn apply(self, vector: Vector<D, R>) -> Vector<D, R> {
+        self.matrix().apply(vector)
+    }
+
+    /// Where the quaternion is finite and of a usable length.
+    #[inline(always)]
+    pub(crate) fn is_valid(self) -> R::Mask {
+        // The product of two such rotations still has a squared length that `f32` holds.
+        let norm = self.norm_squared();
+        norm.greater(R::splat(1e-13)) & norm.less(R::splat(1e13))
+    }
+
+    #[inline(always)]
+    fn norm_squared(self) -> R {
+        let [x, y, z, w] = self.0;
+        (x * x + y * y) + (z * z + w * w)
+    }
+
+    #[inline(always)]
+    pub(crate) fn matrix(self) -> Matrix<D, R> {
+        let [x, y, z, w] = self.0;
+        let twice = R::splat(2.0) / self.norm_squared();
+        let (i, j, k) = (x * twice, y * twice, z * twice);
+        let columns = [
+            [R::ONE - (y * j + z * k), x * j + w * k, x * k - w * j],
+            [x * j - w * k, R::ONE - (x * i + z * k), y * k + w * i],
+            [x * k + w * j, y * k - w * i, R::ONE - (x * i + y * j)],
+        ];
+        let mut matrix = Matrix([Vector::ZERO; D]);
+        for (column, entries) in matrix.0.iter_mut().zip(columns) {
+            *column = Vector(entries).resized();
+        }
+        matrix
+    }
+}
+
+impl Rotation<3> {
+    /// From the quaternion `[x, y, z, w]`.
+    pub const fn from_quaternion(quaternion: [f32; 4]) -> Self {
+        Self(quaternion)
+    }
+
+    /// A right-handed turn of `angle` radians about `axis`, which may have any length.
+    pub fn from_axis_angle(axis: impl Into<Vector>, angle: f32) -> Self {
+        Self::from_half_angle(axis.into(), libm::sincosf(0.5 * angle))
+    }
+
+    /// A turn about `turn` by its length in radians: an angular velocity times a time.
+    pub fn from_scaled_axis(turn: impl Into<Vector>) -> Self {
+        let turn: Vector = turn.into();
+        Self::from_axis_angle(turn, turn.length())
+    }
+
+    pub(crate) fn from_half_angle(axis: Vector, (sine, cosine): (f32, f32)) -> Self {
+        Self((axis.normalized() * sine).padded(cosine))
+    }
+}
+
+impl Rotation<2> {
+    /// An anticlockwise turn of `angle` radians.
+    pub fn from_angle(angle: f32) -> Self {
+        let (sine, cosine) = libm::sincosf(0.5 * angle);
+        Self([0.0, 0.0, sine, cosine])
+    }
+}
+
+impl<const D: usize, R: Lanes> Default for Rotation<D, R> {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<[f32; 4]> for Rotation<3> {
+    fn from(quaternion: [f32; 4]) -> Self {
+        Self(quaternion)
+    }
+}
+
+impl From<Rotation<3>> for [f32; 4] {
+    fn from(rotation: Rotation<3>) -> Self {
+        rotation.0
+    }
+}
+
+/// `a * b` turns by `b`, then by `a`.
+impl<const D: usize, R: Lanes> Mul for Rotation<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let ([x, y, z, w], [i, j, k, r]) = (self.0, other.0);
+        // Paired so that a rotation times its inverse has a vector part of exactly zero.
+        Self([
+            (w * i + x * r) + (y * k - z * j),
+            (w * j + y * r) + (z * i - x * k),
+            (w * k + z * r) + (x * j - y * i),
+            (w * r - x * i) - (y * j + z * k),
+        ])
+    }
+}
+
+/// A rotation as the images of the axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Matrix<const D: usize, R = f32>(pub [Vector<D, R>; D]);
+
+impl<const D: usize, R: Lanes> Matrix<D, R> {
+    #[inline(always)]
+    pub fn apply(&self, vector: Vector<D, R>) -> Vector<D, R> {
+        let first_two = self.0[0] * vector[0] + self.0[1] * vector[1];
+        if D == 2 { first_two } else { first_two + self.0[D - 1] * vector[D - 1] }
+    }
+
+    #[inline(always)]
+    pub fn apply_inverse(&self, vector: Vector<D, R>) -> Vector<D, R> {
+        Vector::from_fn(
+            #[inline(always)]
+            |axis| self.0[axis].dot(vector),
+        )
+    }
+}

@@ -1,0 +1,243 @@
+//! Points and directions.
+
+use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
+
+use crate::lanes::Lanes;
+
+/// A point or a direction in `D` dimensions, one for each lane of `R`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Vector<const D: usize = 3, R = f32>(pub [R; D]);
+
+impl<const D: usize, R: Lanes> Vector<D, R> {
+    /// The origin.
+    pub const ZERO: Self = Self([R::ZERO; D]);
+
+    /// A component for each axis, from its index.
+    #[inline(always)]
+    pub fn from_fn(mut component: impl FnMut(usize) -> R) -> Self {
+        // `array::from_fn` is not always inlined for wide lanes.
+        let mut vector = Self::ZERO;
+        let mut axis = 0;
+        while axis < D {
+            vector.0[axis] = component(axis);
+            axis += 1;
+        }
+        vector
+    }
+
+    /// The unit vector along an axis.
+    #[inline(always)]
+    pub fn axis(axis: usize) -> Self {
+        Self::from_fn(|index| if index == axis { R::ONE } else { R::ZERO })
+    }
+
+    /// The same vector in every lane.
+    #[inline(always)]
+    pub fn splat(vector: Vector<D>) -> Self {
+        Self::from_fn(|axis| R::splat(vector[axis]))
+    }
+
+    /// A vector for each lane, from its index.
+    #[inline(always)]
+    pub fn gather(vector: impl Fn(usize) -> Vector<D>) -> Self {
+        const { assert!(D == 2 || D == 3, "crampon works in two or three dimensions") };
+        let columns = R::from_rows(
+            #[inline(always)]
+            |lane| vector(lane).padded(0.0),
+        );
+        Self::from_fn(|axis| columns[axis])
+    }
+
+    /// The vector of one lane.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vector<D> {
+        Vector::from_fn(|axis| self[axis].lane(lane))
+    }
+
+    /// Replaces the vector of one lane.
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, vector: Vector<D>) {
+        for axis in 0..D {
+            self[axis].set_lane(lane, vector[axis]);
+        }
+    }
+
+    /// `yes` where the mask is set and `no` elsewhere.
+    #[inline(always)]
+    pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        yes.zip(no, |yes, no| R::select(mask, yes, no))
+    }
+
+    /// Applies a function to each component.
+    #[inline(always)]
+    pub fn map(self, function: impl Fn(R) -> R) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |axis| function(self[axis]),
+        )
+    }
+
+    /// Combines two vectors component by component.
+    #[inline(always)]
+    pub fn zip(self, other: Self, function: impl Fn(R, R) -> R) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |axis| function(self[axis], other[axis]),
+        )
+    }
+
+    /// Folds the components, from the first to the last.
+    #[inline(always)]
+    pub(crate) fn reduce(self, function: impl Fn(R, R) -> R) -> R {
+        let first_two = function(self[0], self[1]);
+        if D == 2 { first_two } else { function(first_two, self[D - 1]) }
+    }
+
+    /// The dot product.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        self.zip(other, R::mul).reduce(R::add)
+    }
+
+    /// The length.
+    #[inline(always)]
+    pub fn length(self) -> R {
+        self.dot(self).sqrt()
+    }
+
+    /// The unit vector in the same direction, at any scale; zero stays zero.
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let rescaled = self * self.max_norm().larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
+        rescaled / R::splat(f32::MIN_POSITIVE).larger(rescaled.length())
+    }
+
+    /// The greatest magnitude of a component.
+    #[inline(always)]
+    pub fn max_norm(self) -> R {
+        self.map(R::abs).reduce(R::larger)
+    }
+
+    /// Where every component is finite.
+    #[inline(always)]
+    pub fn is_finite(self) -> R::Mask {
+        self[0].finite() & self[1].finite() & self[D - 1].finite()
+    }
+
+    /// The same vector in another dimension: the third component is dropped, or added as zero.
+    #[inline(always)]
+    pub fn resized<const E: usize>(self) -> Vector<E, R> {
+        Vector::from_fn(|axis| if axis < D { self[axis] } else { R::ZERO })
+    }
+
+    /// The components as a row of four, whose last is `extra`.
+    #[inline(always)]
+    pub(crate) fn padded(self, extra: R) -> [R; 4] {
+        [self[0], self[1], self[D - 1], extra]
+    }
+}
+
+impl<R: Lanes> Vector<3, R> {
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let ([x, y, z], [u, v, w]) = (self.0, other.0);
+        Self([y * w - z * v, z * u - x * w, x * v - y * u])
+    }
+}
+
+impl<R: Lanes> Vector<2, R> {
+    /// The vector turned a quarter anticlockwise.
+    #[inline(always)]
+    pub fn perpendicular(self) -> Self {
+        Self([-self[1], self[0]])
+    }
+}
+
+impl<const D: usize, R: Lanes> Default for Vector<D, R> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl<const D: usize> From<[f32; D]> for Vector<D> {
+    fn from(components: [f32; D]) -> Self {
+        Self(components)
+    }
+}
+
+impl<const D: usize> From<Vector<D>> for [f32; D] {
+    fn from(vector: Vector<D>) -> Self {
+        vector.0
+    }
+}
+
+impl<const D: usize, R> Index<usize> for Vector<D, R> {
+    type Output = R;
+    #[inline(always)]
+    fn index(&self, axis: usize) -> &R {
+        &self.0[axis]
+    }
+}
+
+impl<const D: usize, R> IndexMut<usize> for Vector<D, R> {
+    #[inline(always)]
+    fn index_mut(&mut self, axis: usize) -> &mut R {
+        &mut self.0[axis]
+    }
+}
+
+impl<const D: usize, R: Lanes> Add for Vector<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, R::add)
+    }
+}
+
+impl<const D: usize, R: Lanes> Sub for Vector<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, R::sub)
+    }
+}
+
+impl<const D: usize, R: Lanes> AddAssign for Vector<D, R> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<const D: usize, R: Lanes> SubAssign for Vector<D, R> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl<const D: usize, R: Lanes> Neg for Vector<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.map(R::neg)
+    }
+}
+
+impl<const D: usize, R: Lanes> Mul<R> for Vector<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        self.map(|component| component * factor)
+    }
+}
+
+impl<const D: usize, R: Lanes> Div<R> for Vector<D, R> {
+    type Output = Self;
+    #[inline(always)]
+    fn div(self, divisor: R) -> Self {
+        self.map(|component| component / divisor)
+    }
+}

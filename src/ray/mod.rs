@@ -1,0 +1,1 @@
+//! Lines, rays and segments against planes, patches and block grids.

@@ -1,0 +1,1 @@
+//! The tree, meshes, and queries against many things.
