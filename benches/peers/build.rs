@@ -1,0 +1,25 @@
+//! Links Embree, and compiles the C and C++ files in `src/rays` against it.
+
+use std::{env, error::Error, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let embree = env::var("EMBREE_DIR").map_err(|_| "EMBREE_DIR is not set: build with ./run")?;
+    println!("cargo::rerun-if-env-changed=EMBREE_DIR");
+    println!("cargo::rerun-if-changed=src/rays");
+    for entry in fs::read_dir("src/rays")? {
+        let path = entry?.path();
+        let cpp = match path.extension().and_then(|text| text.to_str()) {
+            Some("c") => false,
+            Some("cpp") => true,
+            _ => continue,
+        };
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut build = cc::Build::new();
+        build.cpp(cpp).include(format!("{embree}/include")).file(&path);
+        build.compile(&format!("glue_{name}"));
+    }
+    println!("cargo::rustc-link-search={embree}/lib");
+    println!("cargo::rustc-link-lib=embree4");
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{embree}/lib");
+    Ok(())
+}

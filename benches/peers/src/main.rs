@@ -1,0 +1,44 @@
+//! Times crampon beside its peers, and compares their answers with ours.
+
+mod chart;
+mod options;
+mod pairs;
+mod rays;
+mod results;
+mod table;
+mod timing;
+
+use std::{error::Error, fs::File, io, process::ExitCode};
+
+use options::Options;
+use results::Group;
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let options = Options::from_env()?;
+    // Files are opened before the long part, so that a wrong path fails at once.
+    let create = |path: &std::path::PathBuf| {
+        File::create(path).map_err(|error| format!("{}: {error}", path.display()))
+    };
+    let svg = options.svg.as_ref().map(create).transpose()?;
+    let mut rows = rays::measure(&options)?;
+    rows.extend(pairs::measure(&options));
+    if rows.is_empty() {
+        return Err("no row matches --group and --workload".into());
+    }
+    let groups = Group::all(&rows);
+    if let Some(file) = svg {
+        chart::write_svg(file, &groups)?;
+    }
+    let write = if options.csv { table::write_csv } else { table::write_plain };
+    Ok(write(io::stdout(), &groups)?)
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("peers: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

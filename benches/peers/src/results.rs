@@ -1,0 +1,118 @@
+//! Measured rows, their groups and the groups' targets.
+
+/// The instruction level that everything was built for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Avx512,
+    Avx2,
+    Baseline,
+}
+
+impl Level {
+    pub const BUILT: Self = if cfg!(target_feature = "avx512f") {
+        Self::Avx512
+    } else if cfg!(target_feature = "avx2") {
+        Self::Avx2
+    } else {
+        Self::Baseline
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "AVX-512",
+            Self::Avx2 => "AVX2",
+            Self::Baseline => "the target's baseline",
+        }
+    }
+}
+
+/// The groups that have a target, with the ratio asked for at each [`Level`].
+const TARGETS: [(&str, [Option<f64>; 3]); 13] = [
+    ("overlap-single", [Some(2.0), None, None]),
+    ("overlap-batch", [Some(10.0), Some(8.0), Some(4.0)]),
+    ("overlap-batch-hull", [Some(4.0), None, None]),
+    ("portal-batch", [Some(10.0), None, None]),
+    ("contact-single", [Some(2.0), None, None]),
+    ("contact-batch", [Some(4.0), None, None]),
+    ("distance-single", [Some(2.0), None, None]),
+    ("sweep-single", [Some(2.0), None, None]),
+    ("cramer-batch", [Some(15.0), None, None]),
+    ("mesh-random-closest", [Some(2.0), Some(1.3), None]),
+    ("mesh-random-any", [Some(2.0), None, None]),
+    ("mesh-camera", [Some(1.0), None, None]),
+    ("mesh-build", [Some(1.0), None, None]),
+];
+
+/// One peer, in one mode, on one workload.
+#[derive(Clone)]
+pub struct Peer {
+    pub name: String,
+    pub ns: f64,
+    /// How many of its answers differ from ours.
+    pub disagreements: usize,
+}
+
+/// One workload of one group. Times are for one item: a pair, a ray, a test or a build.
+pub struct Row {
+    pub group: String,
+    pub workload: String,
+    pub ours_ns: f64,
+    /// At least one.
+    pub peers: Vec<Peer>,
+    /// How many answers were compared with each peer's.
+    pub compared: usize,
+    /// Shown after the row in the plain table.
+    pub note: String,
+}
+
+impl Row {
+    pub fn fastest_peer(&self) -> &Peer {
+        self.peers.iter().min_by(|a, b| a.ns.total_cmp(&b.ns)).expect("a row has a peer")
+    }
+
+    pub fn ratio(&self) -> f64 {
+        self.fastest_peer().ns / self.ours_ns
+    }
+}
+
+/// The rows that share a group's name.
+pub struct Group<'a> {
+    pub name: &'a str,
+    pub rows: Vec<&'a Row>,
+}
+
+impl<'a> Group<'a> {
+    /// The groups with targets in their usual order, then the extra ones.
+    pub fn all(rows: &'a [Row]) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        for row in rows {
+            match groups.iter_mut().find(|group| group.name == row.group) {
+                Some(group) => group.rows.push(row),
+                None => groups.push(Self { name: &row.group, rows: vec![row] }),
+            }
+        }
+        groups.sort_by_key(|group| group.rank().unwrap_or(usize::MAX));
+        groups
+    }
+
+    fn rank(&self) -> Option<usize> {
+        TARGETS.iter().position(|(name, _)| *name == self.name)
+    }
+
+    /// An extra group has no target at any level, and appears in the plain table alone.
+    pub fn is_extra(&self) -> bool {
+        self.rank().is_none()
+    }
+
+    pub fn target(&self) -> Option<f64> {
+        TARGETS[self.rank()?].1[Level::BUILT as usize]
+    }
+
+    pub fn geometric_mean(&self) -> f64 {
+        (self.rows.iter().map(|row| row.ratio().ln()).sum::<f64>() / self.rows.len() as f64).exp()
+    }
+
+    pub fn lowest_ratio(&self) -> f64 {
+        self.rows.iter().map(|row| row.ratio()).fold(f64::INFINITY, f64::min)
+    }
+}
