@@ -28,5 +28,7 @@ pub mod convex;
 
 pub mod scene;
 
+mod interop;
+
 pub use error::{Error, QueryError};
 pub use lanes::Batch;
