@@ -81,12 +81,14 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     }
 }
 
-impl Rotation<3> {
-    /// From the quaternion `[x, y, z, w]`.
-    pub const fn from_quaternion(quaternion: [f32; 4]) -> Self {
-        Self(quaternion)
+impl<const D: usize> Rotation<D> {
+    /// From the quaternion `[x, y, z, w]`. In two dimensions `x` and `y` are dropped.
+    pub const fn from_quaternion([x, y, z, w]: [f32; 4]) -> Self {
+        Self(if D == 2 { [0.0, 0.0, z, w] } else { [x, y, z, w] })
     }
+}
 
+impl Rotation<3> {
     /// A right-handed turn of `angle` radians about `axis`, which may have any length.
     pub fn from_axis_angle(axis: impl Into<Vector>, angle: f32) -> Self {
         Self::from_half_angle(axis.into(), libm::sincosf(0.5 * angle))

@@ -41,12 +41,18 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// A vector for each lane, from its index.
     #[inline(always)]
     pub fn gather(vector: impl Fn(usize) -> Vector<D>) -> Self {
-        const { assert!(D == 2 || D == 3, "crampon works in two or three dimensions") };
-        let columns = R::from_rows(
+        Self::from_rows(
             #[inline(always)]
             |lane| vector(lane).padded(0.0),
-        );
-        Self::from_fn(|axis| columns[axis])
+        )
+        .0
+    }
+
+    /// The vector and the extra value of a [`padded`](Self::padded) row for each lane.
+    #[inline(always)]
+    pub(crate) fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> (Self, R) {
+        let columns = R::from_rows(row);
+        (Self::from_fn(|axis| columns[axis]), columns[3])
     }
 
     /// The vector of one lane.
@@ -90,6 +96,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// Folds the components, from the first to the last.
     #[inline(always)]
     pub(crate) fn reduce(self, function: impl Fn(R, R) -> R) -> R {
+        const { assert!(D == 2 || D == 3, "crampon works in two or three dimensions") };
         let first_two = function(self[0], self[1]);
         if D == 2 { first_two } else { function(first_two, self[D - 1]) }
     }
@@ -98,6 +105,30 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
         self.zip(other, R::mul).reduce(R::add)
+    }
+
+    /// The product component by component.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        self.zip(other, R::mul)
+    }
+
+    /// The part at right angles to `line`; all of it if `line` is zero.
+    #[inline(always)]
+    pub fn rejected_from(self, line: Self) -> Self {
+        self - line * self.share_of(line)
+    }
+
+    /// The multiple of `line` that is nearest; zero if `line` is zero.
+    #[inline(always)]
+    pub(crate) fn share_of(self, line: Self) -> R {
+        self.dot(line) / (line.dot(line) + R::splat(f32::MIN_POSITIVE))
+    }
+
+    /// A length that can be divided by: never zero, and never short because the square underflowed.
+    #[inline(always)]
+    pub(crate) fn safe_length(self) -> R {
+        (self.dot(self) + R::splat(f32::MIN_POSITIVE)).sqrt()
     }
 
     /// The length.
@@ -135,6 +166,15 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     #[inline(always)]
     pub(crate) fn padded(self, extra: R) -> [R; 4] {
         [self[0], self[1], self[D - 1], extra]
+    }
+}
+
+impl<const D: usize> Vector<D> {
+    /// The axis of the component with the greatest magnitude; the first of equals.
+    #[inline(always)]
+    pub(crate) fn longest_axis(self) -> usize {
+        let of_two = usize::from(self[1].abs() > self[0].abs());
+        if self[D - 1].abs() > self[of_two].abs() { D - 1 } else { of_two }
     }
 }
 

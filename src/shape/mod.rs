@@ -1,18 +1,34 @@
 //! Convex shapes, described by their support functions.
+//!
+//! A shape is a convex *core* swept by a ball: a sphere is a point with a radius, a capsule a segment
+//! with one. Each shape works in two dimensions and in three; the pose that it is given decides which.
 
-use crate::math::Vector;
+mod any;
+mod face;
+mod half_space;
+mod hull;
+mod hull_face;
+mod outline;
+mod primitive;
+mod simplex;
+mod support;
+mod wrapper;
 
-/// A triangle, solid and two-sided.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-pub struct Triangle<const D: usize = 3> {
-    /// The corners. A ray's `(s, t)` is measured from the first towards the second and the third.
-    pub vertices: [Vector<D>; 3],
-}
+pub use any::Shape;
+pub use face::Face;
+pub use half_space::HalfSpace;
+pub use hull::{Hull, OwnedHull};
+pub(crate) use outline::MAX_REACH;
+pub use outline::Outline;
+pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
+pub use simplex::{Segment, Triangle};
+pub(crate) use support::single;
+pub use support::{Packed, Posed, Support};
+pub use wrapper::{Rounded, Scaled, Sum};
 
-impl<const D: usize> Triangle<D> {
-    /// The triangle with these corners.
-    pub const fn new(a: [f32; D], b: [f32; D], c: [f32; D]) -> Self {
-        Self { vertices: [Vector(a), Vector(b), Vector(c)] }
-    }
-}
+/// A disc: the [`Sphere`] of two dimensions.
+pub type Circle = Sphere;
+/// The [`Cuboid`] of two dimensions.
+pub type Rectangle = Cuboid<2>;
+/// A convex polygon: the [`Hull`] of two dimensions.
+pub type Polygon<'a> = Hull<'a, 2>;

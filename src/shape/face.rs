@@ -1,0 +1,47 @@
+//! The flat part of a shape that a manifold is cut from.
+
+use crate::math::Vector;
+
+/// A convex polygon, an edge or nothing, in a shape's own frame.
+///
+/// Corners go round the polygon in either sense. In two dimensions a face is an edge.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Face<const D: usize = 3> {
+    pub(crate) corners: heapless::Vec<Corner<D>, MAX_CORNERS>,
+}
+
+/// Enough that a round cap loses under 2% of its radius.
+pub(crate) const MAX_CORNERS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Corner<const D: usize> {
+    pub point: Vector<D>,
+    pub id: u16,
+}
+
+impl<const D: usize> Face<D> {
+    /// The face with these corners, of which the first sixteen are kept.
+    ///
+    /// Each comes with an id that names the same corner of the shape in every call.
+    pub fn new(corners: impl IntoIterator<Item = (Vector<D>, u16)>) -> Self {
+        let mut face = Self::default();
+        for (point, id) in corners {
+            if face.corners.push(Corner { point, id }).is_err() {
+                break;
+            }
+        }
+        face
+    }
+
+    /// The corners and their ids, in order.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = (Vector<D>, u16)> {
+        self.corners.iter().map(|corner| (corner.point, corner.id))
+    }
+
+    pub(crate) fn map(mut self, function: impl Fn(Vector<D>) -> Vector<D>) -> Self {
+        for corner in &mut self.corners {
+            corner.point = function(corner.point);
+        }
+        self
+    }
+}

@@ -1,0 +1,107 @@
+//! Segments and triangles: hulls so small that each lane holds all of its own points.
+
+use super::{Face, Outline, Packed, Support};
+use crate::lanes::Lanes;
+use crate::math::{Aabb, Vector};
+
+/// A straight segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Segment<const D: usize = 3> {
+    /// The two ends.
+    pub vertices: [Vector<D>; 2],
+}
+
+/// A triangle, solid and two-sided.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Triangle<const D: usize = 3> {
+    /// The corners. A ray's `(s, t)` is measured from the first towards the second and the third.
+    pub vertices: [Vector<D>; 3],
+}
+
+impl<const D: usize> Segment<D> {
+    /// The segment with these ends.
+    pub const fn new(a: [f32; D], b: [f32; D]) -> Self {
+        Self { vertices: [Vector(a), Vector(b)] }
+    }
+}
+
+impl<const D: usize> Triangle<D> {
+    /// The triangle with these corners.
+    pub const fn new(a: [f32; D], b: [f32; D], c: [f32; D]) -> Self {
+        Self { vertices: [Vector(a), Vector(b), Vector(c)] }
+    }
+}
+
+#[inline(always)]
+fn farthest<const D: usize, const N: usize, R: Lanes>(
+    vertices: &[Vector<D, R>; N],
+    direction: Vector<D, R>,
+) -> Vector<D, R> {
+    let (mut best, mut best_height) = (vertices[0], vertices[0].dot(direction));
+    for &vertex in &vertices[1..] {
+        let height = vertex.dot(direction);
+        best = Vector::select(height.greater(best_height), vertex, best);
+        best_height = height.larger(best_height);
+    }
+    best
+}
+
+#[inline(always)]
+fn outline<const D: usize, const N: usize, R: Lanes>(
+    vertices: &[Vector<D, R>; N],
+) -> Outline<D, R> {
+    let (mut sum, mut bounds) = (vertices[0], Aabb { min: vertices[0], max: vertices[0] });
+    for &vertex in &vertices[1..] {
+        sum += vertex;
+        bounds = bounds.union(Aabb { min: vertex, max: vertex });
+    }
+    Outline::new(sum * R::splat(1.0 / N as f32), bounds)
+}
+
+macro_rules! simplex {
+    ($type:ident, $count:literal) => {
+        impl<const D: usize> Support<D> for $type<D> {
+            #[inline(always)]
+            fn support(&self, direction: Vector<D>) -> Vector<D> {
+                farthest(&self.vertices, direction)
+            }
+            #[inline(always)]
+            fn outline(&self) -> Outline<D> {
+                outline(&self.vertices)
+            }
+            fn face(&self, direction: Vector<D>) -> Face<D> {
+                if $count > D {
+                    super::hull_face::find(
+                        &self.vertices.map(|vertex| vertex.0),
+                        &self.outline(),
+                        direction,
+                    )
+                } else {
+                    Face::new(self.vertices.into_iter().zip(0..$count))
+                }
+            }
+            #[inline(always)]
+            fn pack<'a, R: Lanes>(
+                shape: impl Fn(usize) -> &'a Self + Copy,
+            ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+                let mut vertices = [Vector::ZERO; $count];
+                for (index, vertex) in vertices.iter_mut().enumerate() {
+                    *vertex = Vector::gather(
+                        #[inline(always)]
+                        |lane| shape(lane).vertices[index],
+                    );
+                }
+                Packed::new(
+                    outline(&vertices),
+                    #[inline(always)]
+                    move |direction, _| farthest(&vertices, direction),
+                )
+            }
+        }
+    };
+}
+
+simplex!(Segment, 2);
+simplex!(Triangle, 3);

@@ -1,0 +1,202 @@
+//! The trait behind every convex query.
+
+use super::{Face, Outline};
+use crate::QueryError;
+use crate::lanes::{Lanes, Mask};
+use crate::math::{Aabb, Pose, Vector};
+
+/// A convex shape in `D` dimensions. One method gives it every query, batches included.
+///
+/// ```
+/// use crampon::{convex::overlap, math::Vector, shape::{Sphere, Support}};
+///
+/// struct Octahedron(f32);
+///
+/// impl Support for Octahedron {
+///     fn support(&self, direction: Vector) -> Vector {
+///         let axis = (0..3).find(|&axis| direction[axis].abs() == direction.max_norm()).unwrap_or(0);
+///         Vector::axis(axis) * self.0.copysign(direction[axis])
+///     }
+/// }
+///
+/// let ball = Sphere { radius: 0.5 };
+/// assert_eq!(overlap(&Octahedron(1.0).at([0.0; 3]), &ball.at([1.4, 0.0, 0.0])), Ok(true));
+/// assert_eq!(overlap(&Octahedron(1.0).at([0.0; 3]), &ball.at([0.9, 0.9, 0.0])), Ok(false));
+/// ```
+pub trait Support<const D: usize = 3> {
+    /// The farthest point of the core along `direction`, or any of them where several tie.
+    ///
+    /// The direction is not a unit vector: queries pass lengths from about 1e-12 to 1e12.
+    fn support(&self, direction: Vector<D>) -> Vector<D>;
+
+    /// A point inside, the extent and the rounding. The default asks for `2 * D` support points.
+    #[inline]
+    fn outline(&self) -> Outline<D> {
+        Outline::measure(|direction| self.support(direction))
+    }
+
+    /// The flat face or straight edge of the core that best faces `direction`, a unit vector.
+    /// The default is empty, which gives manifolds of one point.
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        let _ = direction;
+        Face::default()
+    }
+
+    /// For a type with several forms, which form this is, from 0 to 7. Batches group pairs by it.
+    #[inline(always)]
+    fn form(&self) -> Option<u8> {
+        None
+    }
+
+    /// The outlines and the support function of one shape a lane; `shape(i)` is lane `i`'s.
+    ///
+    /// The default asks each shape in turn. To run at full SIMD speed, write the formula over
+    /// [`Lanes`], call it from [`support`](Self::support) and from here, and both give the same bits.
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: Sized + 'a,
+    {
+        Packed::new(Outline::gather(|lane| shape(lane).outline()), move |direction, wanted| {
+            ask_in_turn(direction, wanted, |lane, direction| shape(lane).support(direction))
+        })
+    }
+
+    /// This shape at a pose, or at a position without rotation.
+    #[inline(always)]
+    fn at(self, pose: impl Into<Pose<D>>) -> Posed<Self, D>
+    where
+        Self: Sized,
+    {
+        Posed { pose: pose.into(), shape: self }
+    }
+}
+
+/// One shape a lane, as [`Support::pack`] returns them.
+pub struct Packed<const D: usize, R: Lanes, F> {
+    pub(crate) outline: Outline<D, R>,
+    pub(crate) support: F,
+}
+
+impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Packed<D, R, F> {
+    /// `support` takes a direction for each lane, and the lanes whose answers are wanted.
+    #[inline(always)]
+    pub fn new(outline: Outline<D, R>, support: F) -> Self {
+        Self { outline, support }
+    }
+}
+
+/// One shape in the single lane. Unlike [`Support::pack`], it takes trait objects too.
+#[inline(always)]
+pub(crate) fn single<const D: usize, S: Support<D> + ?Sized>(
+    shape: &S,
+) -> Packed<D, f32, impl Fn(Vector<D>, bool) -> Vector<D>> {
+    Packed::new(
+        shape.outline(),
+        #[inline(always)]
+        |direction, _| shape.support(direction),
+    )
+}
+
+/// Support points found one lane at a time; lanes that are not wanted cost nothing.
+#[inline(always)]
+pub(super) fn ask_in_turn<const D: usize, R: Lanes>(
+    direction: Vector<D, R>,
+    wanted: R::Mask,
+    support: impl Fn(usize, Vector<D>) -> Vector<D>,
+) -> Vector<D, R> {
+    let mut points = Vector::ZERO;
+    for lane in wanted.indices() {
+        points.set_lane(lane, support(lane % R::WIDTH, direction.lane(lane)));
+    }
+    points
+}
+
+/// Forwards the single-lane methods to the shape behind a reference.
+macro_rules! forward_to_referent {
+    () => {
+        #[inline(always)]
+        fn support(&self, direction: Vector<D>) -> Vector<D> {
+            (**self).support(direction)
+        }
+        #[inline(always)]
+        fn outline(&self) -> Outline<D> {
+            (**self).outline()
+        }
+        fn face(&self, direction: Vector<D>) -> Face<D> {
+            (**self).face(direction)
+        }
+        #[inline(always)]
+        fn form(&self) -> Option<u8> {
+            (**self).form()
+        }
+    };
+}
+
+impl<const D: usize, S: Support<D>> Support<D> for &S {
+    forward_to_referent!();
+
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: 'a,
+    {
+        S::pack(
+            #[inline(always)]
+            move |lane| *shape(lane),
+        )
+    }
+}
+
+impl<const D: usize> Support<D> for &(dyn Support<D> + '_) {
+    forward_to_referent!();
+}
+
+impl<const D: usize> Support<D> for &(dyn Support<D> + Sync + '_) {
+    forward_to_referent!();
+}
+
+/// A shape and where it stands. The shape may be a reference, so that many share one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Posed<S: ?Sized, const D: usize = 3> {
+    /// Takes the shape's own frame to the world.
+    pub pose: Pose<D>,
+    /// The shape, in its own frame.
+    pub shape: S,
+}
+
+impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
+    /// A box in the world that holds the shape, and is tight to within rounding.
+    pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
+        let outline = self.checked_outline()?;
+        let matrix = self.pose.rotation.matrix();
+        let mut bounds = Aabb::EMPTY;
+        for axis in 0..D {
+            let along = Vector::from_fn(|own| matrix.0[own][axis]);
+            let high = self.shape.support(along).dot(along);
+            let low = if outline.is_box { -high } else { self.shape.support(-along).dot(along) };
+            // Covers the rounding of the rotation and of the sums, so that the box never cuts the shape.
+            let position = self.pose.position[axis];
+            let pad = outline.radius + f32::EPSILON * (8.0 * outline.reach() + position.abs());
+            (bounds.min[axis], bounds.max[axis]) =
+                (position + (low - pad), position + (high + pad));
+        }
+        Ok(bounds)
+    }
+
+    /// The outline, if both the shape and its pose are valid.
+    #[inline(always)]
+    pub(crate) fn checked_outline(&self) -> Result<Outline<D>, QueryError> {
+        let outline = self.shape.outline();
+        match (outline.is_valid(), self.pose.is_valid()) {
+            (true, true) => Ok(outline),
+            (false, _) => Err(QueryError::BadShape),
+            (true, false) => Err(QueryError::BadPlacement),
+        }
+    }
+}

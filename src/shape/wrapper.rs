@@ -1,0 +1,193 @@
+//! Shapes made from other shapes.
+
+use super::support::single;
+use super::{Face, Outline, Packed, Support};
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+
+/// A shape swept by a ball, which grows it and rounds its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Rounded<S> {
+    /// The shape before rounding.
+    pub shape: S,
+    /// The ball's radius.
+    pub radius: f32,
+}
+
+/// A shape stretched along its own axes, rounding included. A negative factor mirrors it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Scaled<S, const D: usize = 3> {
+    /// The shape before scaling.
+    pub shape: S,
+    /// The factor for each axis.
+    pub scale: Vector<D>,
+}
+
+/// The Minkowski sum: the first shape swept over every point of the second.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Sum<A, B>(pub A, pub B);
+
+/// A sum of lengths that stays invalid if either one is.
+#[inline(always)]
+fn add_lengths<R: Lanes>(a: R, b: R) -> R {
+    R::select(a.lesser(b).less(R::ZERO), R::splat(f32::NAN), a + b)
+}
+
+#[inline(always)]
+fn rounded<const D: usize, R: Lanes>(outline: Outline<D, R>, radius: R) -> Outline<D, R> {
+    Outline { radius: add_lengths(outline.radius, radius), ..outline }
+}
+
+impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
+    #[inline(always)]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        self.shape.support(direction)
+    }
+    #[inline(always)]
+    fn outline(&self) -> Outline<D> {
+        rounded(self.shape.outline(), self.radius)
+    }
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        self.shape.face(direction)
+    }
+    #[inline(always)]
+    fn form(&self) -> Option<u8> {
+        self.shape.form()
+    }
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: 'a,
+    {
+        let inner = S::pack(
+            #[inline(always)]
+            move |lane| &shape(lane).shape,
+        );
+        Packed::new(rounded(inner.outline, R::from_fn(|lane| shape(lane).radius)), inner.support)
+    }
+}
+
+/// A stretched ball is no ball, so the inner shape's rounding becomes part of the core.
+#[inline(always)]
+fn scaled<const D: usize, R: Lanes>(
+    inner: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    scale: Vector<D, R>,
+) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+    let Packed { outline, support } = inner;
+    let (radius, is_round) = (outline.radius, outline.radius.greater(R::ZERO));
+    let stretched = Outline {
+        inner: outline.inner.times(scale),
+        center: outline.center.times(scale),
+        half_extents: outline
+            .half_extents
+            .zip(scale, |half, factor| add_lengths(half, radius) * factor.abs()),
+        radius: R::ZERO,
+        is_box: outline.is_box & !is_round,
+    };
+    // Brought near one, so that directions keep the range of lengths that shapes expect.
+    let steering = scale * scale.max_norm().larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
+    Packed::new(
+        stretched,
+        #[inline(always)]
+        move |direction: Vector<D, R>, wanted| {
+            let direction = direction.times(steering);
+            let mut point = support(direction, wanted);
+            if is_round.any() {
+                point = Vector::select(
+                    is_round,
+                    point + direction * (radius / direction.safe_length()),
+                    point,
+                );
+            }
+            point.times(scale)
+        },
+    )
+}
+
+impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
+    #[inline(always)]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        (scaled(single(&self.shape), self.scale).support)(direction, true)
+    }
+    #[inline(always)]
+    fn outline(&self) -> Outline<D> {
+        scaled(single(&self.shape), self.scale).outline
+    }
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        let direction = direction.times(self.scale).normalized();
+        let rounding = direction * self.shape.outline().radius;
+        self.shape.face(direction).map(|point| (point + rounding).times(self.scale))
+    }
+    #[inline(always)]
+    fn form(&self) -> Option<u8> {
+        self.shape.form()
+    }
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: 'a,
+    {
+        scaled(
+            S::pack(
+                #[inline(always)]
+                move |lane| &shape(lane).shape,
+            ),
+            Vector::gather(|lane| shape(lane).scale),
+        )
+    }
+}
+
+#[inline(always)]
+fn summed<const D: usize, R: Lanes>(a: Outline<D, R>, b: Outline<D, R>) -> Outline<D, R> {
+    Outline {
+        inner: a.inner + b.inner,
+        center: a.center + b.center,
+        half_extents: a.half_extents.zip(b.half_extents, add_lengths),
+        radius: add_lengths(a.radius, b.radius),
+        is_box: a.is_box & b.is_box,
+    }
+}
+
+impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
+    #[inline(always)]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        self.0.support(direction) + self.1.support(direction)
+    }
+    #[inline(always)]
+    fn outline(&self) -> Outline<D> {
+        summed(self.0.outline(), self.1.outline())
+    }
+    /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        let (a, b) = (self.0.face(direction), self.1.face(direction));
+        let (face, shift) = if a.corners.len() >= b.corners.len() {
+            (a, self.1.support(direction))
+        } else {
+            (b, self.0.support(direction))
+        };
+        face.map(|point| point + shift)
+    }
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: 'a,
+    {
+        let (a, b) = (A::pack(move |lane| &shape(lane).0), B::pack(move |lane| &shape(lane).1));
+        Packed::new(
+            summed(a.outline, b.outline),
+            #[inline(always)]
+            move |direction, wanted| {
+                (a.support)(direction, wanted) + (b.support)(direction, wanted)
+            },
+        )
+    }
+}
