@@ -1,0 +1,216 @@
+//! The true signed distance, with a normal and a point on each shape.
+//!
+//! Two boxes try their separating axes. Otherwise a distance search runs on the cores, which settles every
+//! pair whose cores are apart; where they meet, a polytope grows from its last simplex.
+
+use super::boxes;
+use super::depth::{self, Best};
+use super::difference::{self, Frame, Probe, Vertex};
+use super::nearest::{self, Goal, Nearest, Start};
+use super::polytope::Scratch;
+use super::solution::{Contact, Solution};
+use crate::QueryError;
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+use crate::shape::{Posed, Support};
+
+/// The contact between two shapes, whether they are apart, touching or deep inside each other.
+///
+/// ```
+/// use crampon::{convex::contact, shape::{Cuboid, Cylinder, Support}};
+///
+/// let floor = Cuboid::new([100.0, 1.0, 100.0]).at([0.0, -1.0, 0.0]);
+/// let drum = Cylinder { radius: 0.5, half_height: 1.0 }.at([30.0, 0.75, 20.0]);
+/// let found = contact(&floor, &drum)?;
+/// assert!((found.distance + 0.25).abs() < 1e-4 && found.normal[1] > 0.9999);
+/// # Ok::<(), crampon::QueryError>(())
+/// ```
+pub fn contact<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<Contact<D>, QueryError> {
+    contact_within(a, b, f32::INFINITY)?.ok_or(QueryError::Undecided)
+}
+
+/// The same as [`contact`], but a pair farther apart than `max_distance` leaves early with `None`.
+pub fn contact_within<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+    max_distance: f32,
+) -> Result<Option<Contact<D>>, QueryError> {
+    WarmStart::COLD.clone().contact(a, b, max_distance)
+}
+
+/// What one pair's last contact leaves for its next. Keep one for each pair.
+///
+/// It is only a direction to look in first: a stale one, or another pair's, costs time and nothing else.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct WarmStart<const D: usize = 3> {
+    /// The last normal, in a's frame.
+    pub(super) normal: Vector<D>,
+}
+
+impl<const D: usize> WarmStart<D> {
+    /// For a pair that has no last contact.
+    pub const COLD: Self = Self { normal: Vector::ZERO };
+
+    /// [`contact_within`], starting from the last answer and keeping this one.
+    pub fn contact(
+        &mut self,
+        a: &Posed<impl Support<D> + ?Sized, D>,
+        b: &Posed<impl Support<D> + ?Sized, D>,
+        max_distance: f32,
+    ) -> Result<Option<Contact<D>>, QueryError> {
+        one(a, b, max_distance, self, OnStack)
+    }
+}
+
+impl<const VERTICES: usize> Scratch<VERTICES> {
+    /// [`WarmStart::contact`] in this memory, for cores that cannot spare the default's stack.
+    pub fn contact<const D: usize>(
+        &mut self,
+        a: &Posed<impl Support<D> + ?Sized, D>,
+        b: &Posed<impl Support<D> + ?Sized, D>,
+        max_distance: f32,
+        warm: &mut WarmStart<D>,
+    ) -> Result<Option<Contact<D>>, QueryError> {
+        one(a, b, max_distance, warm, self)
+    }
+}
+
+/// Where a single query's polytope lives.
+trait Memory {
+    /// Settles a pair whose cores meet, and tells whether the depth is proved.
+    fn deepen<const D: usize>(
+        self,
+        frame: &Frame<D>,
+        probe: &impl Probe<D, f32>,
+        nearest: &Nearest<D, f32>,
+        solution: &mut Solution<D, f32>,
+    ) -> bool;
+}
+
+impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
+    #[inline(always)]
+    fn deepen<const D: usize>(
+        self,
+        frame: &Frame<D>,
+        probe: &impl Probe<D, f32>,
+        nearest: &Nearest<D, f32>,
+        solution: &mut Solution<D, f32>,
+    ) -> bool {
+        let best: Best<D, f32> =
+            depth::expand(frame, probe, nearest, core::slice::from_mut(self), solution);
+        if !solution.settled {
+            depth::rescue(frame, probe, self, best, solution);
+        }
+        best.proved
+    }
+}
+
+/// Cleared only for the pairs that need it.
+struct OnStack;
+
+impl Memory for OnStack {
+    #[inline(never)]
+    fn deepen<const D: usize>(
+        self,
+        frame: &Frame<D>,
+        probe: &impl Probe<D, f32>,
+        nearest: &Nearest<D, f32>,
+        solution: &mut Solution<D, f32>,
+    ) -> bool {
+        <Scratch>::new().deepen(frame, probe, nearest, solution)
+    }
+}
+
+#[inline(always)]
+fn one<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+    max_distance: f32,
+    warm: &mut WarmStart<D>,
+    memory: impl Memory,
+) -> Result<Option<Contact<D>>, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    if !frame.valid || max_distance.is_nan() {
+        return Err(frame.error(0));
+    }
+    let (mut solution, mut converged) = (Solution::new(), true);
+    if let Some(nearest) = separate(&frame, &probe, max_distance, warm.normal, true, &mut solution)
+        && !solution.settled
+    {
+        if nearest.near {
+            converged = memory.deepen(&frame, &probe, &nearest, &mut solution);
+        } else {
+            settle_apart(&nearest, true, &mut solution);
+            converged = false;
+        }
+    }
+    warm.normal = solution.normal;
+    Ok(is_within(&frame, &solution, max_distance)
+        .then(|| solution.contacts(&frame).lane(0, converged)))
+}
+
+/// The scaled distance between the cores beyond which a pair is not wanted.
+#[inline(always)]
+fn far_limit<const D: usize, R: Lanes>(frame: &Frame<D, R>, max_distance: f32) -> R {
+    R::splat(max_distance) * frame.scale + frame.radius + frame.noise
+}
+
+#[inline(always)]
+pub(super) fn is_within<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    solution: &Solution<D, R>,
+    max_distance: f32,
+) -> R::Mask {
+    !solution.far & solution.distance.at_most(far_limit(frame, max_distance))
+}
+
+/// Settles the pairs that need no polytope. Returns the distance search, if any lane needed one.
+#[inline(always)]
+pub(super) fn separate<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    max_distance: f32,
+    warm: Vector<D, R>,
+    lanes: R::Mask,
+    solution: &mut Solution<D, R>,
+) -> Option<Nearest<D, R>> {
+    let far = far_limit(frame, max_distance);
+    let are_boxes = lanes & frame.a.is_box & frame.b.is_box;
+    if are_boxes.any() {
+        boxes::solve(frame, far, are_boxes, solution);
+    }
+    let open = lanes & !solution.settled;
+    if open.none() {
+        return None;
+    }
+    let is_warm = (warm.dot(warm) - R::ONE).abs().less(R::splat(0.01));
+    let start = Start { direction: Vector::select(is_warm, warm, -frame.inner().point), is_warm };
+    let goal = Goal { near: frame.share(0.25), far, precision: frame.share(0.75) };
+    let nearest = nearest::search(probe, start, goal, open);
+    if nearest.far.any() {
+        solution.settle_far(nearest.far, nearest.separation().0);
+    }
+    if nearest.converged.any() {
+        settle_apart(&nearest, nearest.converged, solution);
+    }
+    Some(nearest)
+}
+
+#[inline(always)]
+pub(super) fn settle_apart<const D: usize, R: Lanes>(
+    nearest: &Nearest<D, R>,
+    lanes: R::Mask,
+    solution: &mut Solution<D, R>,
+) {
+    let (normal, distance) = nearest.separation();
+    solution.settle(
+        lanes,
+        normal,
+        distance,
+        Vertex::blend(&nearest.simplex.corners, normal * -distance).on_a,
+    );
+}

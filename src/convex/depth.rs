@@ -1,0 +1,188 @@
+//! The shortest move that separates two cores that meet: the least support height of their difference.
+
+use super::difference::{Frame, Probe, Vertex, any_perpendicular, as_probe, cross};
+use super::nearest::{self, Goal, Nearest, Start};
+use super::polytope::{Plane, Scratch};
+use super::solution::Solution;
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+
+/// The least support height that a search saw, which always separates, and whether it is proved least.
+#[derive(Clone, Copy)]
+pub(super) struct Best<const D: usize, R: Lanes> {
+    pub normal: Vector<D, R>,
+    pub height: R,
+    pub proved: R::Mask,
+}
+
+/// Grows a polytope for each lane, as many at a time as there is scratch, until its nearest face lies on
+/// the surface. Lanes that stay unsettled are for [`rescue`].
+#[inline(always)]
+pub(super) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    nearest: &Nearest<D, R>,
+    scratch: &mut [Scratch<VERTICES>],
+    solution: &mut Solution<D, R>,
+) -> Best<D, R> {
+    let hint = nearest.direction.normalized();
+    let mut best =
+        Best { normal: hint, height: hint.dot(nearest.last.point), proved: Mask::uniform(false) };
+    let (mut normal, mut floor, mut on_a) = (hint, R::ZERO, Vector::ZERO);
+    let (precision, slack) = (frame.share(0.75), frame.share(2.0));
+    let (mut waiting, mut settled) = (nearest.near.bitmask(), 0);
+
+    while waiting != 0 && !scratch.is_empty() {
+        let (mut open, mut places) = (0, [0u8; crate::lanes::MAX_WIDTH]);
+        for (lane, (place, polytope)) in lanes_in::<R>(waiting).zip(scratch.iter_mut().enumerate())
+        {
+            waiting &= !(1 << lane);
+            places[lane] = place as u8;
+            let simplex = &nearest.simplex;
+            let mut vertices = [nearest.last.lane(lane); 4];
+            let count = 1
+                + usize::from(simplex.has_second.has(lane))
+                + usize::from(simplex.has_third.has(lane));
+            for (vertex, corner) in vertices.iter_mut().zip(&simplex.corners).take(count) {
+                *vertex = corner.lane(lane);
+            }
+            let count = count + usize::from(nearest.enclosed.has(lane));
+            if let Some(plane) = polytope.start(&vertices[..count.min(4)], hint.lane(lane)) {
+                normal.set_lane(lane, plane.normal);
+                floor.set_lane(lane, plane.distance);
+                open |= 1 << lane;
+            }
+        }
+
+        // Each pass adds a vertex or closes the lane, so the capacity is the cap.
+        while open != 0 {
+            let wanted = R::Mask::from_bitmask(open);
+            let vertex = probe(normal, wanted);
+            let height = normal.dot(vertex.point);
+            let arrived = wanted & (height - floor).at_most(precision);
+            let better = arrived | (wanted & height.less(best.height));
+            best.normal = Vector::select(better, normal, best.normal);
+            best.height = R::select(better, height, best.height);
+            best.proved = best.proved | arrived;
+
+            for lane in lanes_in::<R>(open & arrived.bitmask()) {
+                let plane = Plane { normal: normal.lane(lane), distance: floor.lane(lane) };
+                let polytope = scratch.get(usize::from(places[lane]));
+                if let Some(foot) =
+                    polytope.and_then(|polytope| polytope.foot(plane, slack.lane(lane)))
+                {
+                    on_a.set_lane(lane, foot.on_a);
+                    settled |= 1 << lane;
+                }
+            }
+            open &= !arrived.bitmask();
+            for lane in lanes_in::<R>(open) {
+                let polytope = scratch.get_mut(usize::from(places[lane]));
+                match polytope.and_then(|polytope| {
+                    polytope.add(&vertex.lane(lane), 0.25 * frame.noise.lane(lane))
+                }) {
+                    // The nearest face can only move out; if it comes in, rounding has folded the surface.
+                    Some(plane) if plane.distance >= floor.lane(lane) - precision.lane(lane) => {
+                        normal.set_lane(lane, plane.normal);
+                        floor.set_lane(lane, plane.distance);
+                    }
+                    _ => open &= !(1 << lane),
+                }
+            }
+        }
+    }
+    solution.settle(Mask::from_bitmask(settled), best.normal, -best.height, on_a);
+    best
+}
+
+#[inline(always)]
+fn lanes_in<R: Lanes>(bits: u32) -> impl Iterator<Item = usize> {
+    crate::lanes::set_bits(bits.into()).map(|lane| lane % R::WIDTH)
+}
+
+/// Finishes what the polytope could not. Near the centre of a round shape many directions are almost equally
+/// good, and no polytope that fits can rule them out; so each face that may still hide a lower height
+/// is searched locally.
+#[cold]
+#[inline(never)]
+pub(super) fn rescue<const D: usize, const VERTICES: usize>(
+    frame: &Frame<D>,
+    probe: &impl Probe<D, f32>,
+    polytope: &Scratch<VERTICES>,
+    mut best: Best<D, f32>,
+    solution: &mut Solution<D, f32>,
+) {
+    /// The best direction is searched again while that helps, to follow a curved valley.
+    const MAX_ROUNDS: usize = 16;
+    // About the angle between neighbouring faces of a full polytope.
+    let spread = 2.8 / Lanes::sqrt(VERTICES as f32);
+    if !best.proved {
+        descend(probe, best.normal, spread, frame.share(0.1), &mut best);
+        for plane in polytope.planes_within(best.height) {
+            if plane.distance < best.height - frame.share(0.5) {
+                descend(probe, plane.normal, spread, frame.share(0.25), &mut best);
+            }
+        }
+        for _ in 0..MAX_ROUNDS {
+            let before = best.height;
+            descend(probe, best.normal, spread, frame.share(0.01), &mut best);
+            if best.height > before - frame.share(0.01) {
+                break;
+            }
+        }
+    }
+
+    // The deepest point is the one nearest to a place just outside the support plane.
+    let outside = best.normal * (best.height + frame.tolerance);
+    let shifted = as_probe(|direction, wanted| {
+        let vertex = probe(direction, wanted);
+        Vertex { point: vertex.point - outside, ..vertex }
+    });
+    let goal = Goal { near: frame.share(2.0), far: f32::INFINITY, precision: frame.tolerance };
+    let nearest = nearest::search(&shifted, Start::cold(best.normal), goal, true);
+    solution.settle(
+        true,
+        best.normal,
+        -best.height,
+        Vertex::blend(&nearest.simplex.corners, Vector::ZERO).on_a,
+    );
+}
+
+/// Looks for a lower height within `spread` radians of `start`, by the ellipsoid method.
+/// A support point gives the height's slope, which rules out half of the directions that are left.
+/// Unlike steps down the slope, that is slowed neither by creases nor by flat ground.
+fn descend<const D: usize>(
+    probe: &impl Probe<D, f32>,
+    start: Vector<D>,
+    spread: f32,
+    precision: f32,
+    best: &mut Best<D, f32>,
+) {
+    /// A step shrinks the ellipse by at least 12%, so these take it from half a radian to rounding.
+    const MAX_STEPS: usize = 112;
+    let first = any_perpendicular(start).normalized() * spread;
+    let (mut center, mut axes) =
+        (start, [first, if D == 3 { cross(start, first) } else { Vector::ZERO }]);
+    for _ in 0..MAX_STEPS {
+        let normal = center * (1.0 / center.safe_length());
+        let point = probe(normal, true).point;
+        let height = normal.dot(point);
+        if height < best.height {
+            (best.normal, best.height) = (normal, height);
+        }
+        let slope = point - normal * height;
+        let slope = Vector([axes[0].dot(slope), axes[1].dot(slope)]);
+        let fall = slope.length();
+        // No direction in the ellipse is lower than the slope and the sphere's curvature allow.
+        let bend = 0.5 * height.abs() * (axes[0].dot(axes[0]) + axes[1].dot(axes[1]));
+        if !fall.greater(precision) || height - fall - bend > best.height - precision {
+            break;
+        }
+        let slope = slope / fall;
+        let uphill = axes[0] * slope[0] + axes[1] * slope[1];
+        // The least ellipse around half of this one.
+        let (along, across) = (2.0 / 3.0, 1.154_700_5);
+        center -= uphill * (1.0 / 3.0);
+        axes = [0, 1].map(|axis| axes[axis] * across + uphill * ((along - across) * slope[axis]));
+    }
+}

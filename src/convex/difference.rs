@@ -1,0 +1,239 @@
+//! The Minkowski difference of two posed cores, which every convex query searches.
+//!
+//! It is taken in a's frame, so that precision does not depend on where the pair stands, and scaled by a
+//! power of two to a fixed size, so that products of up to eight lengths neither overflow nor vanish.
+//! With `h(n)` its support height along the unit vector `n`, the cores' signed distance is `-min h(n)`,
+//! and the `n` that attains it is the normal from a to b.
+
+use crate::QueryError;
+use crate::lanes::{Lanes, Mask};
+use crate::math::{Matrix, Pose, Vector};
+use crate::shape::{MAX_REACH, Outline, Packed, Posed, Support, single};
+
+/// The allowed error, as a share of the smaller shape's half size.
+const SIZE_SHARE: f32 = 1e-4;
+/// The allowed error, as a share of the pair's span: both reaches and the offset.
+const SPAN_SHARE: f32 = 2e-6;
+/// A bound on the rounding in one support height, as a share of the span.
+const NOISE_SHARE: f32 = 4e-7;
+
+/// A point of the difference, and the point of a that it came from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Vertex<const D: usize, R: Lanes = f32> {
+    /// Scaled.
+    pub point: Vector<D, R>,
+    /// Not scaled.
+    pub on_a: Vector<D, R>,
+}
+
+impl<const D: usize, R: Lanes> Vertex<D, R> {
+    #[inline(always)]
+    pub fn replace(&mut self, mask: R::Mask, other: &Self) {
+        self.point = Vector::select(mask, other.point, self.point);
+        self.on_a = Vector::select(mask, other.on_a, self.on_a);
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vertex<D> {
+        Vertex { point: self.point.lane(lane), on_a: self.on_a.lane(lane) }
+    }
+
+    /// The point of a triangle, which may have equal corners, at or near the foot of `target`.
+    ///
+    /// Solved by orthogonalising: on slivers, ratios of areas would put it far from the foot.
+    #[inline(always)]
+    pub fn blend([first, second, third]: &[Self; 3], target: Vector<D, R>) -> Self {
+        let (along, other, offset) =
+            (second.point - first.point, third.point - first.point, target - first.point);
+        let clamp = |share: R, most: R| share.larger(R::ZERO).lesser(most);
+        let t = clamp(offset.rejected_from(along).share_of(other.rejected_from(along)), R::ONE);
+        let s = clamp((offset - other * t).share_of(along), R::ONE - t);
+        Self {
+            point: first.point + (along * s + other * t),
+            on_a: first.on_a + ((second.on_a - first.on_a) * s + (third.on_a - first.on_a) * t),
+        }
+    }
+}
+
+/// The support function of a difference: a direction and the lanes wanted give a vertex.
+pub(super) trait Probe<const D: usize, R: Lanes>:
+    Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>
+{
+}
+impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>> Probe<D, R> for F {}
+
+/// All about a pair but its support function. Lengths are scaled where they say so.
+pub(super) struct Frame<const D: usize, R: Lanes = f32> {
+    pub a: Outline<D, R>,
+    pub b: Outline<D, R>,
+    /// From a's frame to the world.
+    pub a_axes: Matrix<D, R>,
+    pub a_position: Vector<D, R>,
+    /// From b's frame to a's.
+    pub b_axes: Matrix<D, R>,
+    pub b_position: Vector<D, R>,
+    pub scale: R,
+    /// Both shapes' rounding, scaled.
+    pub radius: R,
+    /// The error that an answer may have, scaled.
+    pub tolerance: R,
+    /// A gap up to this may be exact touching, scaled.
+    pub noise: R,
+    pub valid: R::Mask,
+}
+
+impl<const D: usize, R: Lanes> Frame<D, R> {
+    #[inline(always)]
+    fn new(a: Outline<D, R>, a_pose: Pose<D, R>, b: Outline<D, R>, b_pose: Pose<D, R>) -> Self {
+        let a_axes = a_pose.rotation.matrix();
+        let offset = b_pose.position - a_pose.position;
+        // The floor keeps the scale finite for two points in one place.
+        let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
+        let scale = span.inverse_binade() * R::splat(256.0);
+        let placed = a_pose.rotation.is_valid() & b_pose.rotation.is_valid() & offset.is_finite();
+        Self {
+            a,
+            b,
+            a_axes,
+            a_position: a_pose.position,
+            b_axes: (a_pose.rotation.inverse() * b_pose.rotation).matrix(),
+            b_position: a_axes.apply_inverse(offset),
+            scale,
+            radius: (a.radius + b.radius) * scale,
+            tolerance: (a.size().lesser(b.size()) * R::splat(SIZE_SHARE)
+                + span * R::splat(SPAN_SHARE))
+                * scale,
+            noise: span * scale * R::splat(NOISE_SHARE),
+            valid: a.is_valid() & b.is_valid() & placed & span.less(R::splat(4.0 * MAX_REACH)),
+        }
+    }
+
+    /// A point of the difference, away from the origin even where the shapes share a centre.
+    #[inline(always)]
+    pub fn inner(&self) -> Vertex<D, R> {
+        let mut point =
+            (self.a.inner - (self.b_axes.apply(self.b.inner) + self.b_position)) * self.scale;
+        point[0] = R::select(point.max_norm().less(self.noise), -self.noise, point[0]);
+        Vertex { point, on_a: self.a.inner }
+    }
+
+    /// A share of the tolerance.
+    #[inline(always)]
+    pub fn share(&self, share: f32) -> R {
+        self.tolerance * R::splat(share)
+    }
+
+    /// Why a lane that is not [`valid`](Self::valid) is not.
+    #[inline(always)]
+    pub fn error(&self, lane: usize) -> QueryError {
+        if (self.a.is_valid() & self.b.is_valid()).has(lane) {
+            QueryError::BadPlacement
+        } else {
+            QueryError::BadShape
+        }
+    }
+
+    /// Takes a point from a's frame to the world.
+    #[inline(always)]
+    pub fn to_world(&self, point: Vector<D, R>) -> Vector<D, R> {
+        self.a_axes.apply(point) + self.a_position
+    }
+}
+
+#[inline(always)]
+fn join<const D: usize, R: Lanes>(
+    a: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    a_pose: Pose<D, R>,
+    b: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    b_pose: Pose<D, R>,
+) -> (Frame<D, R>, impl Probe<D, R>) {
+    let frame = Frame::new(a.outline, a_pose, b.outline, b_pose);
+    let (axes, position, scale) = (frame.b_axes, frame.b_position, frame.scale);
+    let (a, b) = (a.support, b.support);
+    let probe = as_probe(
+        #[inline(always)]
+        move |direction: Vector<D, R>, wanted| {
+            let on_a = a(direction, wanted);
+            let on_b = axes.apply(b(axes.apply_inverse(-direction), wanted));
+            Vertex { point: (on_a - position - on_b) * scale, on_a }
+        },
+    );
+    (frame, probe)
+}
+
+/// Stable Rust takes attributes on a closure only where it is an argument.
+#[inline(always)]
+pub(super) fn as_probe<const D: usize, R: Lanes>(
+    probe: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
+) -> impl Probe<D, R> {
+    probe
+}
+
+/// The difference of one pair.
+#[inline(always)]
+pub(super) fn of_one<const D: usize, A: Support<D> + ?Sized, B: Support<D> + ?Sized>(
+    a: &Posed<A, D>,
+    b: &Posed<B, D>,
+) -> (Frame<D>, impl Probe<D, f32>) {
+    of_moved(&a.shape, a.pose, &b.shape, b.pose)
+}
+
+/// The difference of one pair at other poses than its own.
+#[inline(always)]
+pub(super) fn of_moved<const D: usize, A: Support<D> + ?Sized, B: Support<D> + ?Sized>(
+    a: &A,
+    a_pose: Pose<D>,
+    b: &B,
+    b_pose: Pose<D>,
+) -> (Frame<D>, impl Probe<D, f32>) {
+    join(single(a), a_pose, single(b), b_pose)
+}
+
+/// The differences of one pair a lane.
+#[inline(always)]
+pub(super) fn of_lanes<'a, const D: usize, R: Lanes, A: Support<D> + 'a, B: Support<D> + 'a>(
+    pair: impl Fn(usize) -> (&'a Posed<A, D>, &'a Posed<B, D>) + Copy,
+) -> (Frame<D, R>, impl Probe<D, R>) {
+    join(
+        A::pack(
+            #[inline(always)]
+            move |lane| &pair(lane).0.shape,
+        ),
+        Pose::gather(
+            #[inline(always)]
+            |lane| &pair(lane).0.pose,
+        ),
+        B::pack(
+            #[inline(always)]
+            move |lane| &pair(lane).1.shape,
+        ),
+        Pose::gather(
+            #[inline(always)]
+            |lane| &pair(lane).1.pose,
+        ),
+    )
+}
+
+/// The cross product in three dimensions, for code that has checked `D == 3`.
+#[inline(always)]
+pub(super) fn cross<const D: usize, R: Lanes>(a: Vector<D, R>, b: Vector<D, R>) -> Vector<D, R> {
+    a.resized::<3>().cross(b.resized()).resized()
+}
+
+/// The quarter turn in two dimensions, for code that has checked `D == 2`.
+#[inline(always)]
+pub(super) fn left_of<const D: usize, R: Lanes>(a: Vector<D, R>) -> Vector<D, R> {
+    a.resized::<2>().perpendicular().resized()
+}
+
+/// Some vector at right angles to one that is not zero.
+pub(super) fn any_perpendicular<const D: usize>(a: Vector<D>) -> Vector<D> {
+    if D == 2 { left_of(a) } else { cross(a, Vector::axis((a.longest_axis() + 1) % D)) }
+}
+
+/// Whether to run a step that only the masked lanes need. Wide lanes nearly always have one, and a branch
+/// would only be mispredicted; the single lane skips the work.
+#[inline(always)]
+pub(super) fn likely_needed<R: Lanes>(mask: R::Mask) -> bool {
+    R::WIDTH > 1 || mask.any()
+}

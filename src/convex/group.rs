@@ -1,0 +1,142 @@
+//! Cuts a batch's pairs into groups of one pair a lane, with like forms together.
+
+use super::pairs::{Pair, Pairs};
+use crate::Error;
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
+use crate::shape::{Posed, Support};
+
+/// Mixed pairs are sorted this many at a time. More would fill groups better, and take more stack.
+const RUN: usize = 1024;
+const FORMS: usize = 8;
+
+/// Up to one pair a lane. Spare lanes repeat a pair, and are not in `lanes`.
+pub(super) struct Group<'a, const D: usize, A, B> {
+    pairs: [(&'a Posed<A, D>, &'a Posed<B, D>); MAX_WIDTH],
+    indices: [usize; MAX_WIDTH],
+    lanes: u32,
+}
+
+impl<'a, const D: usize, A, B> Group<'a, D, A, B> {
+    #[inline(always)]
+    pub fn pair(&self, lane: usize) -> (&'a Posed<A, D>, &'a Posed<B, D>) {
+        self.pairs[lane % MAX_WIDTH]
+    }
+
+    /// The pair's place in the caller's order.
+    #[inline(always)]
+    pub fn index(&self, lane: usize) -> usize {
+        self.indices[lane % MAX_WIDTH]
+    }
+
+    #[inline(always)]
+    pub fn lanes<R: Lanes>(&self) -> R::Mask {
+        Mask::from_bitmask(self.lanes)
+    }
+
+    /// Writes the answers of the masked lanes, and returns those lanes.
+    #[inline(always)]
+    pub fn write<T>(
+        &self,
+        lanes: impl Mask,
+        answers: &mut [T],
+        mut answer: impl FnMut(usize) -> T,
+    ) -> u32 {
+        for lane in lanes.indices() {
+            if let Some(place) = answers.get_mut(self.index(lane)) {
+                *place = answer(lane);
+            }
+        }
+        lanes.bitmask()
+    }
+}
+
+/// A query in its two forms, which give the same bits.
+pub(super) trait Query<const D: usize, A, B, T> {
+    /// Below this many pairs, single queries are faster than a group with spare lanes.
+    const FEWEST: usize = 3;
+
+    /// Answers the lanes that it can, and returns them. Rare cases are left to [`one`](Self::one).
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32;
+
+    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T;
+}
+
+/// Answers every pair, each at its own index.
+#[inline(always)]
+pub(super) fn answer_all<
+    const D: usize,
+    R: Lanes,
+    P: Pairs<D> + ?Sized,
+    T,
+    Q: Query<D, P::A, P::B, T>,
+>(
+    pairs: &P,
+    answers: &mut [T],
+    mut query: Q,
+) -> Result<(), Error> {
+    let count = pairs.count()?;
+    Error::check_length(count, answers.len())?;
+    let Some(first) = pairs.pair(0) else { return Ok(()) };
+    if R::WIDTH == 1 || count < Q::FEWEST {
+        for (index, answer) in answers.iter_mut().enumerate() {
+            let (a, b) = pairs.pair(index).unwrap_or(first);
+            *answer = query.one(index, a, b);
+        }
+        return Ok(());
+    }
+
+    let is_mixed = count > R::WIDTH && first.0.shape.form().or(first.1.shape.form()).is_some();
+    let mut group = Group { pairs: [first; MAX_WIDTH], indices: [0; MAX_WIDTH], lanes: 0 };
+    let mut order = is_mixed.then(|| [0u16; RUN]);
+    for start in (0..count).step_by(RUN) {
+        let length = RUN.min(count - start);
+        if let Some(order) = &mut order {
+            sort_by_form(order, length, |place| {
+                form_key::<D, P>(pairs.pair(start + place).unwrap_or(first))
+            });
+        }
+        for offset in (0..length).step_by(R::WIDTH) {
+            let filled = R::WIDTH.min(length - offset);
+            for lane in 0..R::WIDTH {
+                let place = (offset + lane).min(length - 1);
+                let index = start + order.as_ref().map_or(place, |order| order[place % RUN].into());
+                (group.indices[lane], group.pairs[lane]) =
+                    (index, pairs.pair(index).unwrap_or(first));
+            }
+            group.lanes = (1 << filled) - 1;
+            let answered = if filled < Q::FEWEST { 0 } else { query.lanes::<R>(&group, answers) };
+            for lane in set_bits((group.lanes & !answered).into()) {
+                let (index, (a, b)) = (group.index(lane), group.pair(lane));
+                if let Some(place) = answers.get_mut(index) {
+                    *place = query.one(index, a, b);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usize {
+    let form = |form: Option<u8>| usize::from(form.unwrap_or(0)) % FORMS;
+    form(a.shape.form()) * FORMS + form(b.shape.form())
+}
+
+/// A counting sort of the first `length` places.
+#[inline(never)]
+fn sort_by_form(order: &mut [u16; RUN], length: usize, key: impl Fn(usize) -> usize) {
+    let (mut keys, mut starts) = ([0u8; RUN], [0u16; FORMS * FORMS]);
+    for (place, stored) in keys.iter_mut().enumerate().take(length) {
+        *stored = key(place) as u8;
+        starts[usize::from(*stored) % (FORMS * FORMS)] += 1;
+    }
+    let mut total = 0;
+    for start in &mut starts {
+        (*start, total) = (total, total + *start);
+    }
+    for (place, &key) in keys.iter().enumerate().take(length) {
+        let next = &mut starts[usize::from(key) % (FORMS * FORMS)];
+        order[usize::from(*next) % RUN] = place as u16;
+        *next += 1;
+    }
+}

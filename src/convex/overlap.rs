@@ -1,0 +1,156 @@
+//! Whether two shapes overlap, and MPR's estimate of how.
+
+use super::difference::{self, Frame, Probe, Vertex};
+use super::nearest::{self, Goal, Nearest, Start};
+use super::portal::{self, Portal};
+use crate::QueryError;
+use crate::lanes::Lanes;
+use crate::math::Vector;
+use crate::shape::{Posed, Support};
+
+/// Whether two shapes share a point. Touching counts; within the tolerance of it, either answer may come.
+///
+/// ```
+/// use crampon::{convex::overlap, shape::{Cuboid, Sphere, Support}};
+///
+/// let block = Cuboid::new([1.0, 1.0, 1.0]).at([0.0, 0.0, 0.0]);
+/// assert_eq!(overlap(&block, &Sphere { radius: 0.5 }.at([1.5, 0.0, 0.0])), Ok(true));
+/// assert_eq!(overlap(&block, &Sphere { radius: 0.5 }.at([1.4, 1.4, 0.0])), Ok(false));
+/// ```
+pub fn overlap<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<bool, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    let portal = portal::search(&frame, &probe, frame.valid, false);
+    if portal.apart || portal.overlapping {
+        Ok(portal.overlapping)
+    } else {
+        Ok(decide(a, b)?.is_some())
+    }
+}
+
+/// MPR's own account of an overlap.
+///
+/// Moving b by `depth` along `normal` always separates the shapes, but the normal is that of the surface
+/// where the line between their centres leaves it, so a much shorter move may exist. [`contact`](super::contact) finds that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct PenetrationEstimate<const D: usize = 3> {
+    /// How far the shapes reach into each other along the normal; never less than the true depth.
+    pub depth: f32,
+    /// A unit vector from a to b.
+    pub normal: Vector<D>,
+    /// A point of a, at or near its deepest.
+    pub point_a: Vector<D>,
+    /// A point of b, at or near its deepest.
+    pub point_b: Vector<D>,
+}
+
+/// MPR's estimate of normal, depth and points, or `None` where the shapes are apart.
+pub fn estimate_penetration<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    let portal = portal::search(&frame, &probe, frame.valid, true);
+    if portal.apart || portal.overlapping {
+        return Ok(portal.overlapping.then(|| Estimates::new(&frame, &portal).lane(0)));
+    }
+    // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
+    let normal = if portal.normal.max_norm() > portal::SHORTEST_NORMAL {
+        portal.normal
+    } else {
+        Vector::axis(0)
+    };
+    let Some(corners) = decide(a, b)? else { return Ok(None) };
+    let height = normal.dot(probe(normal, true).point) + frame.radius * normal.length();
+    Ok(Some(Estimates::new(&frame, &Portal { corners, normal, height, ..portal }).lane(0)))
+}
+
+/// Settles what MPR left undecided, by distance. Gives the corners of the nearest part where the shapes overlap.
+#[cold]
+#[inline(never)]
+fn decide<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<Option<[Vertex<D>; 3]>, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    if !frame.valid {
+        return Err(frame.error(0));
+    }
+    let goal = Goal {
+        near: frame.radius + frame.share(0.5),
+        far: frame.radius + frame.noise,
+        precision: frame.share(0.5),
+    };
+    match nearest::search(&probe, Start::cold(-frame.inner().point), goal, true) {
+        Nearest { far: true, .. } => Ok(None),
+        Nearest { near: false, converged: false, .. } => Err(QueryError::Undecided),
+        Nearest { simplex, .. } => Ok(Some(simplex.corners)),
+    }
+}
+
+/// A [`PenetrationEstimate`] for each lane.
+pub(super) struct Estimates<const D: usize, R: Lanes> {
+    depth: R,
+    normal: Vector<D, R>,
+    point_a: Vector<D, R>,
+    point_b: Vector<D, R>,
+}
+
+impl<const D: usize, R: Lanes> Estimates<D, R> {
+    #[inline(always)]
+    pub fn new(frame: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
+        let share = R::ONE / portal.normal.length();
+        let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
+        let deepest = Vertex::blend(&portal.corners, normal * depth);
+        let unscale = R::ONE / frame.scale;
+        Self {
+            depth: depth * unscale,
+            normal: frame.a_axes.apply(normal),
+            point_a: frame.to_world(deepest.on_a),
+            point_b: frame.to_world(deepest.on_a - deepest.point * unscale),
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> PenetrationEstimate<D> {
+        PenetrationEstimate {
+            depth: self.depth.lane(lane),
+            normal: self.normal.lane(lane),
+            point_a: self.point_a.lane(lane),
+            point_b: self.point_b.lane(lane),
+        }
+    }
+}
+
+/// The distance between two shapes, or zero where they overlap. It needs less stack than [`contact`](super::contact).
+pub fn distance<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<f32, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    match distances(&frame, &probe, frame.valid) {
+        (distance, true) => Ok(distance),
+        _ if frame.valid => Err(QueryError::Undecided),
+        _ => Err(frame.error(0)),
+    }
+}
+
+/// Each lane's distance, and where it is known.
+#[inline(always)]
+pub(super) fn distances<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    lanes: R::Mask,
+) -> (R, R::Mask) {
+    let goal = Goal {
+        near: frame.radius + frame.share(0.25),
+        far: R::splat(f32::INFINITY),
+        precision: frame.share(0.75),
+    };
+    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes);
+    let distance = (nearest.separation().1 - frame.radius) / frame.scale;
+    (R::select(nearest.near, R::ZERO, distance), nearest.near | nearest.converged)
+}
