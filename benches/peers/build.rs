@@ -1,10 +1,11 @@
-//! Links Embree, and compiles the C and C++ files in `src/rays` against it.
+//! Links Embree and parry's loops, and compiles the C and C++ files in `src/rays`.
 
 use std::{env, error::Error, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let embree = env::var("EMBREE_DIR").map_err(|_| "EMBREE_DIR is not set: build with ./run")?;
     println!("cargo::rerun-if-env-changed=EMBREE_DIR");
+    println!("cargo::rerun-if-env-changed=PARRY_LOOPS_DIR");
     println!("cargo::rerun-if-changed=src/rays");
     for entry in fs::read_dir("src/rays")? {
         let path = entry?.path();
@@ -18,8 +19,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         build.cpp(cpp).include(format!("{embree}/include")).file(&path);
         build.compile(&format!("glue_{name}"));
     }
-    println!("cargo::rustc-link-search={embree}/lib");
-    println!("cargo::rustc-link-lib=embree4");
-    println!("cargo::rustc-link-arg=-Wl,-rpath,{embree}/lib");
+    for (name, folder) in
+        [("embree4", format!("{embree}/lib")), ("parry_loops", env::var("PARRY_LOOPS_DIR")?)]
+    {
+        println!("cargo::rustc-link-search={folder}");
+        println!("cargo::rustc-link-lib={name}");
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
+    }
     Ok(())
 }

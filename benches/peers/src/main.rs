@@ -1,5 +1,8 @@
 //! Times crampon beside its peers, and compares their answers with ours.
 
+// A build for some of the groups leaves the others' code unused.
+#![cfg_attr(not(feature = "all"), allow(dead_code))]
+
 mod chart;
 mod options;
 mod pairs;
@@ -20,7 +23,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         File::create(path).map_err(|error| format!("{}: {error}", path.display()))
     };
     let svg = options.svg.as_ref().map(create).transpose()?;
-    let mut rows = rays::measure(&options)?;
+    let mut rows = if cfg!(feature = "rays") { rays::measure(&options)? } else { Vec::new() };
     rows.extend(pairs::measure(&options));
     if rows.is_empty() {
         return Err("no row matches --group and --workload".into());

@@ -1,5 +1,7 @@
 //! Measured rows, their groups and the groups' targets.
 
+use std::fmt;
+
 /// The instruction level that everything was built for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
@@ -50,6 +52,12 @@ pub struct Peer {
     pub ns: f64,
     /// How many of its answers differ from ours.
     pub disagreements: usize,
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {:.1} [{}]", self.name, self.ns, self.disagreements)
+    }
 }
 
 /// One workload of one group. Times are for one item: a pair, a ray, a test or a build.

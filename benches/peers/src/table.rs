@@ -25,13 +25,13 @@ pub fn write_plain(mut out: impl Write, groups: &[Group]) -> io::Result<()> {
     for group in groups {
         writeln!(
             out,
-            "\n{:<30} {:>10} {:>6} {:>8}  peers' ns",
+            "\n{:<34} {:>10} {:>6} {:>8}  peers' ns",
             group.name, "ours ns", "ratio", "compared"
         )?;
         for row in &group.rows {
             write!(
                 out,
-                "  {:<28} {:>10.2} {:>6.2} {:>8}",
+                "  {:<32} {:>10.2} {:>6.2} {:>8}",
                 row.workload,
                 row.ours_ns,
                 row.ratio(),
@@ -40,14 +40,14 @@ pub fn write_plain(mut out: impl Write, groups: &[Group]) -> io::Result<()> {
             let mut peers = row.peers.clone();
             peers.sort_by(|a, b| a.ns.total_cmp(&b.ns));
             for peer in peers {
-                write!(out, "  {} {:.1} [{}]", peer.name, peer.ns, peer.disagreements)?;
+                write!(out, "  {peer}")?;
             }
             writeln!(out, "{}", format!("  {}", row.note).trim_end())?;
         }
     }
     writeln!(
         out,
-        "\n{:<30} {:>14} {:>7} {:>11}",
+        "\n{:<34} {:>14} {:>7} {:>11}",
         "group", "geometric mean", "target", "lowest row"
     )?;
     for group in groups {
@@ -55,7 +55,7 @@ pub fn write_plain(mut out: impl Write, groups: &[Group]) -> io::Result<()> {
         let target = group.target().map_or("-".into(), |target| target.to_string());
         let verdict =
             if group.target().is_some_and(|target| mean < target) { "  missed" } else { "" };
-        writeln!(out, "{:<30} {mean:>14.2} {target:>7} {lowest:>11.2}{verdict}", group.name)?;
+        writeln!(out, "{:<34} {mean:>14.2} {target:>7} {lowest:>11.2}{verdict}", group.name)?;
     }
     Ok(())
 }
