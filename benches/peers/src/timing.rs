@@ -10,7 +10,7 @@ use crate::options::Options;
 /// of them and none can train the branch predictor by repeating itself. Each keeps its best pass,
 /// since noise only ever adds time.
 pub fn race(options: &Options, items: usize, contenders: &mut [&mut dyn FnMut()]) -> Vec<f64> {
-    let (least_rounds, milliseconds) = if options.quick { (3, 50) } else { (7, 400) };
+    let (least_rounds, milliseconds) = if options.quick { (3, 50) } else { (7, 300) };
     let end = Instant::now() + Duration::from_millis(milliseconds);
     let mut best = vec![Duration::MAX; contenders.len()];
     let mut rounds = 0;

@@ -221,7 +221,7 @@ fn gjk_distance(pair: &Pair) -> f32 {
         a = pair.a,
         b = pair.b
     );
-    cores - pair.radii()
+    (cores - pair.radii()).max(0.0)
 }
 
 fn cloud_distance(pair: &Pair) -> f32 {

@@ -1,8 +1,111 @@
 //! The groups of convex pairs.
 
-use crate::{options::Options, results::Row};
+mod ours;
+
+use ours::{Contender, Group, Types};
+use rivals::{Rival, workloads};
+use workloads::{Query, Recipe};
+
+use crate::{
+    options::Options,
+    results::{Peer, Row},
+    timing::race,
+};
+
+/// Numbers agree within this share of the shapes' size, which is about 1, plus as much of their own:
+/// parry stops at that relative error.
+const AGREEMENT: f32 = 1e-3;
 
 /// The rows that `options` asks for.
-pub fn measure(_options: &Options) -> Vec<Row> {
-    Vec::new()
+pub fn measure(options: &Options) -> Vec<Row> {
+    let queries = [
+        #[cfg(feature = "overlap")]
+        ours::OVERLAP,
+        #[cfg(feature = "portal")]
+        ours::PORTAL,
+        #[cfg(feature = "contact")]
+        ours::CONTACT,
+        #[cfg(feature = "distance")]
+        ours::DISTANCE,
+    ];
+    queries.into_iter().flat_map(|groups| measure_query(options, groups)).collect()
+}
+
+/// The groups of one query share each workload's race.
+fn measure_query(options: &Options, groups: &[Group]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for recipe in Recipe::all(groups[0].query) {
+        let wanted = |group: &&Group| options.wants_group(group.name) && (group.includes)(&recipe);
+        let groups: Vec<_> = groups.iter().filter(wanted).collect();
+        if !groups.is_empty() && options.wants_workload(&recipe.name()) {
+            rows.extend(measure_workload(options, &recipe, &groups));
+        }
+    }
+    rows
+}
+
+fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Vec<Row> {
+    let (pairs, query) = (recipe.generate(), groups[0].query);
+    let mut ours: Vec<(String, Box<dyn Contender>)> = Vec::new();
+    for group in groups {
+        ours.push((group.name.into(), (group.load)(recipe, &pairs, Types::Concrete)));
+        if !recipe.is_mix() {
+            ours.push((
+                format!("{} (enum)", group.name),
+                (group.load)(recipe, &pairs, Types::Enum),
+            ));
+        }
+    }
+    let mut rivals = Rival::all(query, &pairs);
+    let general = rivals.len();
+    // A test for boxes alone is no peer of a query on any convex shapes, but it shows what they cost.
+    rivals.extend(Rival::bounding_box_test(&pairs).filter(|_| query == Query::Overlap));
+    let mut answers = vec![vec![f32::NAN; pairs.len()]; rivals.len()];
+
+    let mut our_passes: Vec<_> = ours.iter_mut().map(|(_, ours)| || ours.pass()).collect();
+    let mut their_passes: Vec<_> =
+        rivals.iter().zip(&mut answers).map(|(rival, answers)| || rival.answer(answers)).collect();
+    let mut passes: Vec<&mut dyn FnMut()> = our_passes.iter_mut().map(|pass| pass as _).collect();
+    passes.extend(their_passes.iter_mut().map(|pass| pass as &mut dyn FnMut()));
+    let times = race(options, pairs.len(), &mut passes);
+    let (our_times, their_times) = times.split_at(ours.len());
+
+    let row = |((group, ours), &ours_ns): (&(String, Box<dyn Contender>), &f64)| {
+        let numbers = ours.numbers();
+        let peer = |index: usize| Peer {
+            name: rivals[index].name.into(),
+            ns: their_times[index],
+            disagreements: count_disagreements(&numbers, &answers[index], agree),
+        };
+        let mut notes: Vec<_> = (general..rivals.len())
+            .map(|index| format!("(for boxes only: {})", peer(index)))
+            .collect();
+        // An estimate depends on the last portal, so two sound ones may differ where verdicts may not.
+        if query == Query::Portal {
+            let same_verdict = |ours: f32, theirs: f32| ours.is_finite() == theirs.is_finite();
+            notes.push(format!(
+                "(on whether they overlap: {})",
+                count_disagreements(&numbers, &answers[0], same_verdict)
+            ));
+        }
+        let errors = numbers.iter().filter(|number| number.is_nan()).count();
+        notes.extend((errors > 0).then(|| format!("{errors} of our answers are errors")));
+        Row {
+            group: group.clone(),
+            workload: recipe.name(),
+            ours_ns,
+            peers: (0..general).map(peer).collect(),
+            compared: numbers.len(),
+            note: notes.join("  "),
+        }
+    };
+    ours.iter().zip(our_times).map(row).collect()
+}
+
+fn agree(ours: f32, theirs: f32) -> bool {
+    ours == theirs || ours.is_finite() && (ours - theirs).abs() <= AGREEMENT * (1.0 + ours.abs())
+}
+
+fn count_disagreements(ours: &[f32], theirs: &[f32], agree: fn(f32, f32) -> bool) -> usize {
+    ours.iter().zip(theirs).filter(|&(&ours, &theirs)| !agree(ours, theirs)).count()
 }
