@@ -3,6 +3,7 @@
 //! Every algorithm is written once over [`Lanes`]. The trait offers only operations that round the
 //! same way on every target, so each lane of a batch gives the bits of the single query.
 
+mod block;
 mod scalar;
 mod shuffle;
 mod simd;
@@ -12,6 +13,8 @@ use core::fmt::Debug;
 use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
+pub use block::Block;
+pub(crate) use block::{HAS_PERMUTE, compress, load_part, permute, prefetch, store_part};
 pub(crate) use target::Register;
 pub use target::{INSTRUCTION_SET, Widest};
 pub use wide::{f32x4, f32x8, f32x16};
@@ -79,6 +82,13 @@ pub trait Lanes:
     fn inverse_binade(self) -> Self;
     /// The greatest lane. With a NaN, or zeros of both signs, which lane it is depends on the target.
     fn greatest(self) -> f32;
+
+    /// `self * factor + term`, rounded once or twice, whichever is faster on the target. It is for
+    /// culling with a margin that covers both, and never for a value that reaches an answer.
+    #[inline(always)]
+    fn loose_mul_add(self, factor: Self, term: Self) -> Self {
+        self * factor + term
+    }
 
     /// A value for each lane, from its index.
     #[inline(always)]

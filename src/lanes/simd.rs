@@ -77,6 +77,11 @@ macro_rules! impl_lanes {
             fn greatest(self) -> f32 {
                 self.fast_reduce_max()
             }
+            #[cfg(any(target_feature = "fma", target_arch = "aarch64"))]
+            #[inline(always)]
+            fn loose_mul_add(self, factor: Self, term: Self) -> Self {
+                self.mul_add(factor, term)
+            }
             // x86's `minps` and `maxps` are exactly the trait's compare and select.
             #[cfg(target_feature = "sse2")]
             #[inline(always)]

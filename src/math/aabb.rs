@@ -33,6 +33,19 @@ impl<const D: usize> Aabb<D> {
 }
 
 impl<const D: usize, R: Lanes> Aabb<D, R> {
+    /// The same box in every lane.
+    #[inline(always)]
+    pub fn splat(bounds: &Aabb<D>) -> Self {
+        Self { min: Vector::splat(bounds.min), max: Vector::splat(bounds.max) }
+    }
+
+    /// Where the box holds no point: some side has a negative length, or is NaN.
+    #[inline(always)]
+    pub fn is_empty(self) -> R::Mask {
+        let on = |axis: usize| self.min[axis].at_most(self.max[axis]);
+        !(on(0) & on(1) & on(D - 1))
+    }
+
     /// The least box around both.
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {

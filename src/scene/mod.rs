@@ -1,1 +1,8 @@
-//! The tree, meshes, and queries against many things.
+//! The bounding-volume tree, meshes, and queries against many things.
+
+mod mesh;
+mod tree;
+
+pub use crate::lanes::Block;
+pub use mesh::{Aligned, Mesh, MeshHit, MeshRef, Triangles};
+pub use tree::Tree;

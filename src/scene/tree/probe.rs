@@ -1,0 +1,138 @@
+//! The slab test: a ray, a swept box or a bundle of rays against sixteen boxes.
+
+use super::layout::FAN;
+use crate::QueryError;
+use crate::lanes::{Lanes, Mask, load_part, store_part};
+use crate::math::{Aabb, Vector};
+use crate::ray::Ray;
+use crate::ray::cramer::ROUNDING;
+
+/// Boxes are grown by this share of the farthest coordinate, measured from the ray's origin. That
+/// covers how far a computed hit can lie from its triangle, so that no order of visits changes an answer.
+const REACH_PADDING: f32 = 128.0 * ROUNDING;
+/// And by this share of the origin's own coordinate, which covers the rounding of the offsets.
+const ORIGIN_PADDING: f32 = 8.0 * ROUNDING;
+/// A direction's components are raised to this share of the longest, which bends the ray by less
+/// than the padding and keeps zero out of the divisor.
+const LEAST_SHARE: f32 = ROUNDING / 256.0;
+
+/// The time at which a plane across each axis is reached, as `coordinate * rate + offset`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Clock<R: Lanes = f32> {
+    pub rate: Vector<3, R>,
+    pub offset: Vector<3, R>,
+}
+
+/// Something that moves along a line. Its time is `d` scaled by a power of two, so that a
+/// direction of any length gives rates that are neither tiny nor huge.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe<R: Lanes = f32> {
+    /// Never later than the true entry to a slab.
+    pub entry: Clock<R>,
+    /// Never earlier than the true exit.
+    pub exit: Clock<R>,
+    pub start: R,
+    pub end: R,
+    pub time_per_d: R,
+    /// The farthest that a coordinate of the tree lies from the origin.
+    pub reach: R,
+}
+
+impl<R: Lanes> Probe<R> {
+    /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds.
+    #[inline(always)]
+    pub fn new(ray: &Ray<3, R>, half_extents: Vector<3, R>, bounds: &Aabb) -> Self {
+        let (min, max) = (Vector::splat(bounds.min), Vector::splat(bounds.max));
+        let reach = (ray.origin - min).zip(max - ray.origin, R::larger).reduce(R::larger);
+        let length = ray.direction.max_norm();
+        let scale = length.larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
+        let least = (length * scale).larger(R::splat(ROUNDING)) * R::splat(LEAST_SHARE);
+        let time_per_d = R::ONE / scale;
+        let padding = reach * R::splat(REACH_PADDING) + R::splat(f32::MIN_POSITIVE);
+        let (mut entry, mut exit) = (Clock::default(), Clock::default());
+        for axis in 0..3 {
+            let (origin, step, half) = (ray.origin[axis], ray.direction[axis], half_extents[axis]);
+            let rate = R::ONE / (step * scale).abs().larger(least).copysign(step);
+            let lead = half + padding + (origin.abs() + half) * R::splat(ORIGIN_PADDING);
+            let lead = lead.copysign(step);
+            (entry.rate[axis], entry.offset[axis]) = (rate, -(origin + lead) * rate);
+            (exit.rate[axis], exit.offset[axis]) = (rate, (lead - origin) * rate);
+        }
+        let (start, end) = (ray.min * time_per_d, ray.max * time_per_d);
+        Self { entry, exit, start, end, time_per_d, reach }
+    }
+
+    /// The times of entry and exit, cut to the probe's range, given the sides that it reaches first
+    /// and last. A NaN, from overflow, cuts nothing.
+    #[inline(always)]
+    pub fn span(&self, first: Vector<3, R>, last: Vector<3, R>) -> (R, R) {
+        let (Self { entry, exit, .. }, mut start, mut end) = (self, self.start, self.end);
+        for axis in 0..3 {
+            start = first[axis].loose_mul_add(entry.rate[axis], entry.offset[axis]).larger(start);
+            end = last[axis].loose_mul_add(exit.rate[axis], exit.offset[axis]).lesser(end);
+        }
+        (start, end)
+    }
+
+    /// Applies a function to every field.
+    #[inline(always)]
+    pub fn map<T: Lanes>(&self, function: impl Fn(&R) -> T) -> Probe<T> {
+        let vector = |vector: &Vector<3, R>| Vector::from_fn(|axis| function(&vector[axis]));
+        Probe {
+            entry: Clock { rate: vector(&self.entry.rate), offset: vector(&self.entry.offset) },
+            exit: Clock { rate: vector(&self.exit.rate), offset: vector(&self.exit.offset) },
+            start: function(&self.start),
+            end: function(&self.end),
+            time_per_d: function(&self.time_per_d),
+            reach: function(&self.reach),
+        }
+    }
+}
+
+impl Probe {
+    /// [`Probe::new`] for a caller's unchecked input.
+    #[inline(always)]
+    pub fn checked(ray: &Ray, half_extents: Vector, bounds: &Aabb) -> Result<Self, QueryError> {
+        ray.check()?;
+        let is_box = half_extents.0.iter().all(|half| (0.0..f32::INFINITY).contains(half));
+        if is_box { Ok(Self::new(ray, half_extents, bounds)) } else { Err(QueryError::BadShape) }
+    }
+
+    /// Bit `i` is set if the probe moves backwards along axis `i`.
+    #[inline(always)]
+    pub fn octant(&self) -> usize {
+        let backwards = |axis: usize| usize::from(self.entry.rate[axis].is_sign_negative()) << axis;
+        backwards(0) | backwards(1) | backwards(2)
+    }
+
+    /// Ends the probe at `d`, unless it ends earlier.
+    #[inline(always)]
+    pub fn shorten(&mut self, d: f32) {
+        self.end = (d * self.time_per_d).lesser(self.end);
+    }
+
+    /// Tests sixteen boxes, given as rows of low x, high x, and so on. Returns a bit for each box
+    /// that is met, and the bits of each time of entry: at least zero if it is met, else negative.
+    #[inline(always)]
+    pub fn meet<'a, R: Lanes>(
+        &self,
+        octant: usize,
+        row: impl Fn(usize) -> &'a [f32; FAN],
+    ) -> (u32, [u32; FAN]) {
+        let probe = self.map(|&value| R::splat(value));
+        let (mut met, mut times) = (0, [0.0; FAN]);
+        for part in 0..FAN / R::WIDTH {
+            let sides = |last: usize| {
+                Vector::from_fn(
+                    #[inline(always)]
+                    |axis| load_part(row(2 * axis + ((octant >> axis ^ last) & 1)), part),
+                )
+            };
+            let (start, end) = probe.span(sides(0), sides(1));
+            let is_met = start.at_most(end);
+            met |= is_met.bitmask() << (part * R::WIDTH);
+            store_part(&mut times, part, R::select(is_met, start.larger(R::ZERO), -R::ONE));
+        }
+        (met, wide::bytemuck::cast(times))
+    }
+}
