@@ -1,13 +1,16 @@
-//! The convex queries across lanes.
+//! The batch forms of the convex queries.
 
-use super::contact::{self, WarmStart};
-use super::group::{Group, Query, answer_all};
-use super::overlap::{self, Estimates, PenetrationEstimate};
-use super::solution::{Contact, Solution};
-use super::{Pairs, Scratch, depth, difference, portal};
+use super::across::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
+use super::group::answer_all;
+use super::point::Hits;
+use super::{
+    Contact, Impact, Manifold, Motion, Pairs, PenetrationEstimate, Scratch, ShapeHit, WarmStart,
+    Zipped,
+};
 use crate::lanes::{Batch, Lanes, Mask};
-use crate::math::Vector;
-use crate::shape::{Posed, Support};
+use crate::math::{Pose, Vector};
+use crate::ray::Ray;
+use crate::shape::{HalfSpace, Posed, Support};
 use crate::{Error, QueryError};
 
 /// Convex pairs. Each call writes one answer for each pair, in the pairs' order, with the single query's
@@ -61,7 +64,11 @@ impl<R: Lanes> Batch<R> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, R, _, _, _>(pairs, answers, Touch::new(max_distance, &mut [], scratch)?)
+        answer_all::<D, R, _, _, _>(
+            pairs,
+            answers,
+            Touch::new(max_distance, &mut [], scratch, as_is)?,
+        )
     }
 
     /// [`contact`](Self::contact) with a [`WarmStart`] for each pair, which it reads and renews.
@@ -74,128 +81,97 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        answer_all::<D, R, _, _, _>(pairs, answers, Touch::new(max_distance, warm, scratch)?)
-    }
-}
-
-struct Overlap;
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryError>>>
-    Query<D, A, B, T> for Overlap
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), false);
-        let overlapping = portal.overlapping.bitmask();
-        group.write(portal.apart | portal.overlapping, answers, |lane| {
-            Ok(overlapping >> lane & 1 != 0).into()
-        })
+        answer_all::<D, R, _, _, _>(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
     }
 
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::overlap(a, b).into()
-    }
-}
-
-struct Estimate;
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Estimate
-where
-    T: From<Result<Option<PenetrationEstimate<D>>, QueryError>>,
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), true);
-        let estimates = Estimates::new(&frame, &portal);
-        group.write(portal.apart, answers, |_| Ok(None).into())
-            | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
-    }
-
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::estimate_penetration(a, b).into()
-    }
-}
-
-struct Distance;
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryError>>>
-    Query<D, A, B, T> for Distance
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let (distances, known) =
-            overlap::distances(&frame, &probe, frame.valid & group.lanes::<R>());
-        group.write(known, answers, |lane| Ok(distances.lane(lane)).into())
-    }
-
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::distance(a, b).into()
-    }
-}
-
-struct Touch<'a, const D: usize, const VERTICES: usize> {
-    max_distance: f32,
-    /// Empty for a cold batch.
-    warm: &'a mut [WarmStart<D>],
-    scratch: &'a mut [Scratch<VERTICES>],
-}
-
-impl<'a, const D: usize, const VERTICES: usize> Touch<'a, D, VERTICES> {
-    fn new(
+    /// [`manifold`](super::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
+    pub fn manifold<const D: usize, const VERTICES: usize, P: Pairs<D> + ?Sized>(
+        self,
+        pairs: &P,
         max_distance: f32,
-        warm: &'a mut [WarmStart<D>],
-        scratch: &'a mut [Scratch<VERTICES>],
-    ) -> Result<Self, Error> {
-        match (scratch.is_empty(), max_distance.is_nan()) {
-            (true, _) => Err(Error::Capacity { needed: 1 }),
-            (_, true) => Err(QueryError::BadPlacement.into()),
-            _ => Ok(Self { max_distance, warm, scratch }),
+        warm: &mut [WarmStart<D>],
+        scratch: &mut [Scratch<VERTICES>],
+        answers: &mut [impl From<Result<Option<Manifold<D>>, QueryError>>],
+    ) -> Result<(), Error> {
+        if !warm.is_empty() {
+            Error::check_length(answers.len(), warm.len())?;
         }
+        let around = |a: &Posed<P::A, D>, b: &Posed<P::B, D>, contact: Contact<D>| {
+            Manifold::around(a, b, &contact, max_distance)
+        };
+        answer_all::<D, R, _, _, _>(
+            pairs,
+            answers,
+            Touch::new(max_distance, warm, scratch, around)?,
+        )
+    }
+
+    /// [`sweep`](super::sweep) for each pair, with the motions of its a and its b at the same index.
+    /// Pairs that turn gain nothing from the batch.
+    pub fn sweep<const D: usize>(
+        self,
+        pairs: &(impl Pairs<D> + ?Sized),
+        motions: &[[Motion<D>; 2]],
+        answers: &mut [impl From<Result<Option<Impact<D>>, QueryError>>],
+    ) -> Result<(), Error> {
+        Error::check_length(answers.len(), motions.len())?;
+        answer_all::<D, R, _, _, _>(pairs, answers, Sweep(motions))
+    }
+
+    /// [`HalfSpace::contact`] for each shape.
+    pub fn ground_contact<const D: usize, S: Support<D>>(
+        self,
+        ground: &HalfSpace<D>,
+        shapes: &[Posed<S, D>],
+        max_distance: f32,
+        answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
+    ) -> Result<(), Error> {
+        let query = Ground { given: ground, unit: ground.checked(max_distance)?, max_distance };
+        answer_all::<D, R, _, _, _>(&Zipped(shapes, shapes), answers, query)
+    }
+
+    /// [`Posed::cast`] for each ray.
+    pub fn cast_shape<const D: usize, S: Support<D>>(
+        self,
+        shape: &Posed<S, D>,
+        rays: &[Ray<D>],
+        answers: &mut [impl From<Result<Option<ShapeHit<D>>, QueryError>>],
+    ) -> Result<(), Error> {
+        Error::check_length(rays.len(), answers.len())?;
+        shape.checked_outline()?;
+        for (rays, answers) in rays.chunks(R::WIDTH).zip(answers.chunks_mut(R::WIDTH)) {
+            // One or two rays are faster alone.
+            let [_, _, .., last] = rays else {
+                answers
+                    .iter_mut()
+                    .zip(rays)
+                    .for_each(|(answer, ray)| *answer = shape.cast(ray).into());
+                continue;
+            };
+            let ray = |lane: usize| rays.get(lane).unwrap_or(last);
+            let (origin, min) = Vector::from_rows(|lane| ray(lane).origin.padded(ray(lane).min));
+            let (direction, max) =
+                Vector::from_rows(|lane| ray(lane).direction.padded(ray(lane).max));
+            let (packed, pose) = (S::pack::<R>(|_| &shape.shape), Pose::gather(|_| &shape.pose));
+            let hits = Hits::new(
+                packed,
+                pose,
+                &Ray { origin, min, direction, max },
+                Mask::from_bitmask((1 << rays.len()) - 1),
+            );
+            answers
+                .iter_mut()
+                .enumerate()
+                .for_each(|(lane, answer)| *answer = hits.lane(lane).into());
+        }
+        Ok(())
     }
 }
 
-impl<const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T>
-    for Touch<'_, D, VERTICES>
-where
-    T: From<Result<Option<Contact<D>>, QueryError>>,
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let mut warm = Vector::ZERO;
-        if !self.warm.is_empty() {
-            warm = Vector::gather(|lane| {
-                self.warm.get(group.index(lane)).map_or(Vector::ZERO, |warm| warm.normal)
-            });
-        }
-        let mut solution = Solution::new();
-        let lanes = frame.valid & group.lanes::<R>();
-        if let Some(nearest) =
-            contact::separate(&frame, &probe, self.max_distance, warm, lanes, &mut solution)
-            && nearest.near.any()
-        {
-            depth::expand(&frame, &probe, &nearest, self.scratch, &mut solution);
-        }
-        if !self.warm.is_empty() {
-            group.write(solution.settled, self.warm, |lane| WarmStart {
-                normal: solution.normal.lane(lane),
-            });
-        }
-        let (contacts, within) =
-            (solution.contacts(&frame), contact::is_within(&frame, &solution, self.max_distance));
-        group.write(solution.settled & !within, answers, |_| Ok(None).into())
-            | group.write(solution.settled & within, answers, |lane| {
-                Ok(Some(contacts.lane(lane, true))).into()
-            })
-    }
-
-    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        let mut cold = WarmStart::COLD;
-        let warm = self.warm.get_mut(index).unwrap_or(&mut cold);
-        let scratch = self.scratch.first_mut().ok_or(QueryError::Undecided);
-        scratch.and_then(|scratch| scratch.contact(a, b, self.max_distance, warm)).into()
-    }
+fn as_is<const D: usize, A, B>(
+    _: &Posed<A, D>,
+    _: &Posed<B, D>,
+    contact: Contact<D>,
+) -> Contact<D> {
+    contact
 }

@@ -38,7 +38,7 @@ pub fn contact_within<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
     max_distance: f32,
 ) -> Result<Option<Contact<D>>, QueryError> {
-    WarmStart::COLD.clone().contact(a, b, max_distance)
+    WarmStart::default().contact(a, b, max_distance)
 }
 
 /// What one pair's last contact leaves for its next. Keep one for each pair.

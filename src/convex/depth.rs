@@ -1,6 +1,6 @@
 //! The shortest move that separates two cores that meet: the least support height of their difference.
 
-use super::difference::{Frame, Probe, Vertex, any_perpendicular, as_probe, cross};
+use super::difference::{Frame, Probe, Vertex, as_probe, tangents};
 use super::nearest::{self, Goal, Nearest, Start};
 use super::polytope::{Plane, Scratch};
 use super::solution::Solution;
@@ -112,7 +112,7 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
     mut best: Best<D, f32>,
     solution: &mut Solution<D, f32>,
 ) {
-    /// The best direction is searched again while that helps, to follow a curved valley.
+    /// Five rounds without gain end the search; a valley rarely gives more than a few with.
     const MAX_ROUNDS: usize = 16;
     // About the angle between neighbouring faces of a full polytope.
     let spread = 2.8 / Lanes::sqrt(VERTICES as f32);
@@ -123,15 +123,25 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
                 descend(probe, plane.normal, spread, frame.share(0.25), &mut best);
             }
         }
+        // A cut cannot follow a valley that curves, as round a cone, so the valley is sampled nearby.
+        let mut reach = spread;
         for _ in 0..MAX_ROUNDS {
-            let before = best.height;
-            descend(probe, best.normal, spread, frame.share(0.01), &mut best);
-            if best.height > before - frame.share(0.01) {
+            let (before, [u, v]) = (best, tangents(best.normal, reach));
+            for aside in [Vector::ZERO, u, -u, v, -v] {
+                descend(
+                    probe,
+                    (before.normal + aside).normalized(),
+                    reach,
+                    frame.share(0.02),
+                    &mut best,
+                );
+            }
+            reach *= if best.height < before.height - frame.share(0.05) { 1.0 } else { 0.5 };
+            if reach < 0.02 {
                 break;
             }
         }
     }
-
     // The deepest point is the one nearest to a place just outside the support plane.
     let outside = best.normal * (best.height + frame.tolerance);
     let shifted = as_probe(|direction, wanted| {
@@ -160,9 +170,7 @@ fn descend<const D: usize>(
 ) {
     /// A step shrinks the ellipse by at least 12%, so these take it from half a radian to rounding.
     const MAX_STEPS: usize = 112;
-    let first = any_perpendicular(start).normalized() * spread;
-    let (mut center, mut axes) =
-        (start, [first, if D == 3 { cross(start, first) } else { Vector::ZERO }]);
+    let (mut center, mut axes) = (start, tangents(start, spread));
     for _ in 0..MAX_STEPS {
         let normal = center * (1.0 / center.safe_length());
         let point = probe(normal, true).point;

@@ -15,7 +15,13 @@ const SIZE_SHARE: f32 = 1e-4;
 /// The allowed error, as a share of the pair's span: both reaches and the offset.
 const SPAN_SHARE: f32 = 2e-6;
 /// A bound on the rounding in one support height, as a share of the span.
-const NOISE_SHARE: f32 = 4e-7;
+pub(super) const NOISE_SHARE: f32 = 4e-7;
+
+/// The error that an answer may have.
+#[inline(always)]
+pub(super) fn tolerance<R: Lanes>(smaller_size: R, span: R) -> R {
+    smaller_size * R::splat(SIZE_SHARE) + span * R::splat(SPAN_SHARE)
+}
 
 /// A point of the difference, and the point of a that it came from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,9 +106,7 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
             b_position: a_axes.apply_inverse(offset),
             scale,
             radius: (a.radius + b.radius) * scale,
-            tolerance: (a.size().lesser(b.size()) * R::splat(SIZE_SHARE)
-                + span * R::splat(SPAN_SHARE))
-                * scale,
+            tolerance: tolerance(a.size().lesser(b.size()), span) * scale,
             noise: span * scale * R::splat(NOISE_SHARE),
             valid: a.is_valid() & b.is_valid() & placed & span.less(R::splat(4.0 * MAX_REACH)),
         }
@@ -141,7 +145,7 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
 }
 
 #[inline(always)]
-fn join<const D: usize, R: Lanes>(
+pub(super) fn join<const D: usize, R: Lanes>(
     a: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
     a_pose: Pose<D, R>,
     b: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
@@ -236,4 +240,10 @@ pub(super) fn any_perpendicular<const D: usize>(a: Vector<D>) -> Vector<D> {
 #[inline(always)]
 pub(super) fn likely_needed<R: Lanes>(mask: R::Mask) -> bool {
     R::WIDTH > 1 || mask.any()
+}
+
+/// Two vectors of this length at right angles to a unit vector and each other; in the plane the second is zero.
+pub(super) fn tangents<const D: usize>(normal: Vector<D>, length: f32) -> [Vector<D>; 2] {
+    let first = any_perpendicular(normal).normalized() * length;
+    [first, if D == 3 { cross(normal, first) } else { Vector::ZERO }]
 }

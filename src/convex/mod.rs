@@ -3,22 +3,34 @@
 //! A distance is right to within `1e-4` of the smaller shape's half size plus `2e-6` of the pair's span:
 //! how far both shapes reach from their origins, and how far apart those are. Points get ten times that.
 
+mod across;
 mod batch;
 mod boxes;
 mod contact;
 mod depth;
 mod difference;
+mod ground;
 mod group;
+mod manifold;
+mod motion;
 mod nearest;
 mod overlap;
 mod pairs;
+mod patch;
+mod point;
 mod polytope;
 mod portal;
 mod simplex;
+mod slide;
 mod solution;
+mod sweep;
 
 pub use contact::{WarmStart, contact, contact_within};
+pub use manifold::{Manifold, ManifoldPoint, manifold};
+pub use motion::Motion;
 pub use overlap::{PenetrationEstimate, distance, estimate_penetration, overlap};
 pub use pairs::{Indexed, OneToMany, Pairs, Zipped};
+pub use point::ShapeHit;
 pub use polytope::Scratch;
 pub use solution::Contact;
+pub use sweep::{Impact, sweep};

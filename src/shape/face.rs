@@ -7,14 +7,16 @@ use crate::math::Vector;
 /// Corners go round the polygon in either sense. In two dimensions a face is an edge.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Face<const D: usize = 3> {
-    pub(crate) corners: heapless::Vec<Corner<D>, MAX_CORNERS>,
+    pub(super) corners: heapless::Vec<Corner<D>, MAX_CORNERS>,
+    /// Where the face is an edge along a round side, that side's radius.
+    pub(crate) roundness: f32,
 }
 
 /// Enough that a round cap loses under 2% of its radius.
-pub(crate) const MAX_CORNERS: usize = 16;
+pub(super) const MAX_CORNERS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Corner<const D: usize> {
+pub(super) struct Corner<const D: usize> {
     pub point: Vector<D>,
     pub id: u16,
 }
@@ -38,10 +40,10 @@ impl<const D: usize> Face<D> {
         self.corners.iter().map(|corner| (corner.point, corner.id))
     }
 
-    pub(crate) fn map(mut self, function: impl Fn(Vector<D>) -> Vector<D>) -> Self {
+    pub(super) fn map(mut self, function: impl Fn(Vector<D>) -> Vector<D>) -> Self {
         for corner in &mut self.corners {
             corner.point = function(corner.point);
         }
-        self
+        Self { roundness: 0.0, ..self }
     }
 }

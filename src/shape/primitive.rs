@@ -127,7 +127,9 @@ impl Form {
             Self::Cylinder if direction[Y].abs() > outward => {
                 cap(half[0], half[Y].copysign(direction[Y]))
             }
-            Self::Cylinder => Face::new([(bottom, side), (top, side + 16)]),
+            Self::Cylinder => {
+                Face { roundness: half[0], ..Face::new([(bottom, side), (top, side + 16)]) }
+            }
             Self::Cone => {
                 let slant = Vector([2.0 * half[Y], half[0]]).normalized();
                 if -direction[Y] > slant.dot(Vector([outward, direction[Y]])) {

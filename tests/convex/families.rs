@@ -1,5 +1,6 @@
 //! Seeded families of awkward pairs, and their kernel forms.
 
+use crampon::convex::Motion;
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Posed, Rounded, Segment, Shape, Sphere,
@@ -259,4 +260,30 @@ pub fn pairs<const D: usize>(
         let (a, b) = pair(family, D == 2, &mut rng);
         (Kernel::new(a), Kernel::new(b))
     })
+}
+
+/// Backs b away from where it stands, and gives motions that bring it there again, or nearly, part way through.
+pub fn collision_course<const D: usize>(
+    a: &Body,
+    b: &Body,
+    turning: bool,
+    rng: &mut Rng,
+) -> (Body, [Motion<D>; 2]) {
+    let size =
+        a.size_and_reach().0.min(b.size_and_reach().0).max(0.01 * b.size_and_reach().1) as f32;
+    let speeds = pick(rng, [[0.0, 8.0], [0.0, 8.0], [8.0, 0.0], [4.0, 8.0], [0.0, 1000.0]]);
+    let motion = |speed: f32| {
+        let [x, y, z] = in_cube(rng, if turning { 3.0 } else { 0.0 }, false)
+            .map(|part| part * f32::from(speed > 0.0));
+        let mut translation = in_cube(rng, speed * size, D == 2);
+        if rng.usize(..4) == 0 {
+            // Along an axis, which in the aligned and floor families slides over a face.
+            translation = [translation[0], 0.0, 0.0];
+        }
+        Motion::new(Vector(translation).resized(), if D == 2 { [0.0, 0.0, z] } else { [x, y, z] })
+    };
+    let motions = speeds.map(motion);
+    let back = reference::widen((motions[0].translation - motions[1].translation).0);
+    let position = round(add(b.position, times(back, pick(rng, [0.0, 0.5, 0.7, 0.9, 1.0]))));
+    (Body { position, ..b.clone() }, motions)
 }

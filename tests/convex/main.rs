@@ -1,9 +1,13 @@
 //! The convex queries against an independent `f64` reference, and against each other's bits.
 
 mod accuracy;
+mod batches;
+mod exact;
 mod families;
 mod judge;
+mod manifolds;
 mod reference;
+mod sweeps;
 
 use std::sync::LazyLock;
 

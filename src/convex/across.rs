@@ -1,0 +1,214 @@
+//! Each convex query for one pair a lane, beside the single query that takes the lanes it leaves.
+
+use super::contact::{self, WarmStart};
+use super::group::{Group, Query};
+use super::overlap::{self, Estimates, PenetrationEstimate};
+use super::solution::{Contact, Solution};
+use super::{Impact, Motion, Scratch, depth, difference, portal, slide, sweep};
+use crate::lanes::{Lanes, Mask};
+use crate::math::{Pose, Vector};
+use crate::shape::{HalfSpace, Posed, Support};
+use crate::{Error, QueryError};
+
+pub(super) struct Overlap;
+
+impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryError>>>
+    Query<D, A, B, T> for Overlap
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
+        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), false);
+        let overlapping = portal.overlapping.bitmask();
+        group.write(portal.apart | portal.overlapping, answers, |lane| {
+            Ok(overlapping >> lane & 1 != 0).into()
+        })
+    }
+
+    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+        overlap::overlap(a, b).into()
+    }
+}
+
+pub(super) struct Estimate;
+
+impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Estimate
+where
+    T: From<Result<Option<PenetrationEstimate<D>>, QueryError>>,
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
+        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), true);
+        let estimates = Estimates::new(&frame, &portal);
+        group.write(portal.apart, answers, |_| Ok(None).into())
+            | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
+    }
+
+    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+        overlap::estimate_penetration(a, b).into()
+    }
+}
+
+pub(super) struct Distance;
+
+impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryError>>>
+    Query<D, A, B, T> for Distance
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
+        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let (distances, known) =
+            overlap::distances(&frame, &probe, frame.valid & group.lanes::<R>());
+        group.write(known, answers, |lane| Ok(distances.lane(lane)).into())
+    }
+
+    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+        overlap::distance(a, b).into()
+    }
+}
+
+pub(super) struct Touch<'a, const D: usize, const VERTICES: usize, F> {
+    max_distance: f32,
+    /// Empty for a cold batch.
+    warm: &'a mut [WarmStart<D>],
+    scratch: &'a mut [Scratch<VERTICES>],
+    /// Makes the answer from the pair and its contact.
+    finish: F,
+}
+
+impl<'a, const D: usize, const VERTICES: usize, F> Touch<'a, D, VERTICES, F> {
+    pub fn new(
+        max_distance: f32,
+        warm: &'a mut [WarmStart<D>],
+        scratch: &'a mut [Scratch<VERTICES>],
+        finish: F,
+    ) -> Result<Self, Error> {
+        match (scratch.is_empty(), max_distance.is_nan()) {
+            (true, _) => Err(Error::Capacity { needed: 1 }),
+            (_, true) => Err(QueryError::BadPlacement.into()),
+            _ => Ok(Self { max_distance, warm, scratch, finish }),
+        }
+    }
+}
+
+impl<const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T, F, U> Query<D, A, B, T>
+    for Touch<'_, D, VERTICES, F>
+where
+    F: Fn(&Posed<A, D>, &Posed<B, D>, Contact<D>) -> U,
+    T: From<Result<Option<U>, QueryError>>,
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
+        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let mut warm = Vector::ZERO;
+        if !self.warm.is_empty() {
+            warm = Vector::gather(|lane| {
+                self.warm.get(group.index(lane)).map_or(Vector::ZERO, |warm| warm.normal)
+            });
+        }
+        let mut solution = Solution::new();
+        let lanes = frame.valid & group.lanes::<R>();
+        if let Some(nearest) =
+            contact::separate(&frame, &probe, self.max_distance, warm, lanes, &mut solution)
+            && nearest.near.any()
+        {
+            depth::expand(&frame, &probe, &nearest, self.scratch, &mut solution);
+        }
+        if !self.warm.is_empty() {
+            group.write(solution.settled, self.warm, |lane| WarmStart {
+                normal: solution.normal.lane(lane),
+            });
+        }
+        let (contacts, within) =
+            (solution.contacts(&frame), contact::is_within(&frame, &solution, self.max_distance));
+        group.write(solution.settled & !within, answers, |_| Ok(None).into())
+            | group.write(solution.settled & within, answers, |lane| {
+                let (a, b) = group.pair(lane);
+                Ok(Some((self.finish)(a, b, contacts.lane(lane, true)))).into()
+            })
+    }
+
+    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+        let mut cold = WarmStart::COLD;
+        let warm = self.warm.get_mut(index).unwrap_or(&mut cold);
+        let scratch = self.scratch.first_mut().ok_or(QueryError::Undecided);
+        let found = scratch.and_then(|scratch| scratch.contact(a, b, self.max_distance, warm));
+        found.map(|contact| contact.map(|contact| (self.finish)(a, b, contact))).into()
+    }
+}
+
+pub(super) struct Sweep<'a, const D: usize>(pub &'a [[Motion<D>; 2]]);
+
+impl<const D: usize> Sweep<'_, D> {
+    #[inline(always)]
+    fn motions(&self, index: usize) -> &[Motion<D>; 2] {
+        self.0.get(index).unwrap_or(&[Motion::NONE; 2])
+    }
+}
+
+impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Sweep<'_, D>
+where
+    T: From<Result<Option<Impact<D>>, QueryError>>,
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
+        let motions = |lane: usize| self.motions(group.index(lane));
+        let gather = |side: usize| {
+            (
+                Vector::gather(|lane| motions(lane)[side].translation),
+                Vector::<3, R>::gather(|lane| motions(lane)[side].turn),
+            )
+        };
+        let ((a_translation, a_turn), (b_translation, b_turn)) = (gather(0), gather(1));
+        let motion = b_translation - a_translation;
+        let turning = (a_turn.map(R::abs) + b_turn.map(R::abs)).reduce(R::add);
+        let straight = group.lanes::<R>() & turning.equals(R::ZERO) & motion.is_finite();
+        if straight.none() {
+            return 0;
+        }
+        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let slide = slide::search(&frame, &probe, motion, R::ONE, frame.valid & straight);
+        let contacts = sweep::touches(&frame, &slide, a_translation);
+        let impact = |lane: usize| Impact {
+            time: slide.time.lane(lane),
+            contact: contacts.lane(lane, true),
+            at_start: false,
+        };
+        group.write(slide.missed, answers, |_| Ok(None).into())
+            | group.write(slide.hit, answers, |lane| Ok(Some(impact(lane))).into())
+    }
+
+    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+        let &[a_motion, b_motion] = self.motions(index);
+        sweep::sweep(a, a_motion, b, b_motion).into()
+    }
+}
+
+/// Takes each shape as a pair with itself, and looks only at the first.
+pub(super) struct Ground<'a, const D: usize> {
+    pub given: &'a HalfSpace<D>,
+    pub unit: HalfSpace<D>,
+    pub max_distance: f32,
+}
+
+impl<const D: usize, S: Support<D>, T: From<Result<Option<Contact<D>>, QueryError>>>
+    Query<D, S, S, T> for Ground<'_, D>
+{
+    #[inline(never)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, S, S>, answers: &mut [T]) -> u32 {
+        let (packed, pose) = (
+            S::pack::<R>(|lane| &group.pair(lane).0.shape),
+            Pose::gather(|lane| &group.pair(lane).0.pose),
+        );
+        let (contacts, valid, within) =
+            self.unit.contacts(&packed, pose, self.max_distance, group.lanes::<R>());
+        group.write(valid & !within, answers, |_| Ok(None).into())
+            | group
+                .write(valid & within, answers, |lane| Ok(Some(contacts.lane(lane, true))).into())
+    }
+
+    fn one(&mut self, _: usize, shape: &Posed<S, D>, _: &Posed<S, D>) -> T {
+        self.given.contact(shape, self.max_distance).into()
+    }
+}

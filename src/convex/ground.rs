@@ -1,0 +1,151 @@
+//! A half-space against any shape. The half-space is a, so every normal is its own.
+
+use super::difference::{NOISE_SHARE, tolerance};
+use super::manifold::{Axes, Manifold};
+use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
+use super::solution::{Contact, Contacts};
+use super::sweep::Impact;
+use crate::QueryError;
+use crate::lanes::Lanes;
+use crate::math::{Pose, Vector};
+use crate::shape::{HalfSpace, Packed, Posed, Support, single};
+
+impl<const D: usize> HalfSpace<D> {
+    /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
+    ///
+    /// ```
+    /// use crampon::shape::{HalfSpace, Sphere, Support};
+    ///
+    /// let ground = HalfSpace::new([0.0, 0.0, 0.0], [0.0, 1.0, 0.0]);
+    /// let ball = Sphere { radius: 0.5 }.at([7.0, 0.25, 3.0]);
+    /// assert_eq!(ground.contact(&ball, 0.0)?.map(|contact| contact.distance), Some(-0.25));
+    /// # Ok::<(), crampon::QueryError>(())
+    /// ```
+    pub fn contact(
+        &self,
+        shape: &Posed<impl Support<D> + ?Sized, D>,
+        max_distance: f32,
+    ) -> Result<Option<Contact<D>>, QueryError> {
+        shape.checked_outline()?;
+        let (contacts, valid, within) = self.checked(max_distance)?.contacts(
+            &single(&shape.shape),
+            shape.pose,
+            max_distance,
+            true,
+        );
+        if valid {
+            Ok(within.then(|| contacts.lane(0, true)))
+        } else {
+            Err(QueryError::BadPlacement)
+        }
+    }
+
+    /// Up to four points at which a shape is at most `max_distance` away, or `None` if there are none.
+    pub fn manifold(
+        &self,
+        shape: &Posed<impl Support<D> + ?Sized, D>,
+        max_distance: f32,
+    ) -> Result<Option<Manifold<D>>, QueryError> {
+        let Some(contact) = self.contact(shape, max_distance)? else { return Ok(None) };
+        let outline = shape.shape.outline();
+        let axes = Axes::new(
+            shape.pose.position,
+            contact.normal,
+            outline.size(),
+            outline.reach() + contact.distance.abs(),
+        );
+        let level = axes.height_of(self.point);
+        Ok(Some(axes.manifold(
+            axes.face_of(shape, outline.radius, -1.0).over_plane(level),
+            &contact,
+            max_distance,
+        )))
+    }
+
+    /// When a moving shape first touches the half-space, or `None` if it never does.
+    pub fn sweep(
+        &self,
+        shape: &Posed<impl Support<D> + ?Sized, D>,
+        motion: impl Into<Motion<D>>,
+    ) -> Result<Option<Impact<D>>, QueryError> {
+        let motion: Motion<D> = motion.into();
+        if !motion.is_valid() {
+            return Err(QueryError::BadPlacement);
+        }
+        let mut contact = self.contact(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
+        let (packed, normal) = (single(&shape.shape), contact.normal);
+        // From the foot of the shape's position, so that far from the origin each step does not round anew.
+        let height = (shape.pose.position - self.point).dot(normal);
+        let (ground, start) = (
+            Self { point: normal * -height, normal },
+            Pose { position: Vector::ZERO, ..shape.pose },
+        );
+        let at = |time: f32| {
+            ground.contacts(&packed, motion.apply(start, time), 0.0, true).0.lane(0, true)
+        };
+        let skin = 0.5 * tolerance(packed.outline.size(), packed.outline.reach() + height.abs());
+        if contact.distance <= skin {
+            return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
+        }
+
+        let bend = motion.spin().length()
+            * motion.spin().cross(normal.resized()).length()
+            * packed.outline.swing();
+        let (mut time, mut horizon) = (0.0, 1.0);
+        let mut converged = false;
+        for _ in 0..MAX_ADVANCES {
+            let step = best_step(horizon.lesser(1.0 - time), |horizon| {
+                (safe_time(contact.distance, at(time + horizon).distance, horizon, bend), ())
+            })
+            .0;
+            let next = if step >= 1.0 - time { 1.0 } else { time + step };
+            contact = at(next);
+            converged = contact.distance <= skin || next == time;
+            (time, horizon) = (next, 4.0 * step);
+            if converged {
+                break;
+            } else if time >= 1.0 {
+                return Ok(None);
+            }
+        }
+        let (point_a, point_b) =
+            (contact.point_a + shape.pose.position, contact.point_b + shape.pose.position);
+        Ok(Some(Impact {
+            time,
+            contact: Contact { point_a, point_b, converged, ..contact },
+            at_start: false,
+        }))
+    }
+
+    /// The same half-space with a unit normal, if it and the limit are valid.
+    pub(super) fn checked(&self, max_distance: f32) -> Result<Self, QueryError> {
+        let is_valid =
+            self.point.is_finite() && self.normal.is_finite() && self.normal.max_norm().is_normal();
+        let unit = Self { normal: self.normal.normalized(), ..*self };
+        if is_valid && !max_distance.is_nan() { Ok(unit) } else { Err(QueryError::BadPlacement) }
+    }
+
+    /// Each lane's contact, where it is valid, and where it is within `max_distance`. The normal is a unit vector.
+    #[inline(always)]
+    pub(super) fn contacts<R: Lanes>(
+        &self,
+        shape: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+        pose: Pose<D, R>,
+        max_distance: f32,
+        lanes: R::Mask,
+    ) -> (Contacts<D, R>, R::Mask, R::Mask) {
+        let (normal, axes) = (Vector::splat(self.normal), pose.rotation.matrix());
+        let lanes = lanes & shape.outline.is_valid() & pose.is_valid();
+        let lowest = axes.apply((shape.support)(axes.apply_inverse(-normal), lanes))
+            - normal * shape.outline.radius;
+        let distance = (pose.position - Vector::splat(self.point)).dot(normal) + lowest.dot(normal);
+        let contacts = Contacts {
+            distance,
+            normal,
+            point_a: (lowest - normal * distance) + pose.position,
+            point_b: lowest + pose.position,
+        };
+        let limit = R::splat(max_distance) + shape.outline.reach() * R::splat(NOISE_SHARE);
+        (contacts, lanes & distance.finite(), distance.at_most(limit))
+    }
+}

@@ -1,0 +1,128 @@
+//! The first touch under a straight motion: a ray from the origin cast at the difference
+//! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
+//!
+//! A distance search runs from the ray's current point. Each support plane that has the point in front
+//! of it is ground that the ray may safely cover, so the point never passes the surface.
+
+use super::difference::{Frame, Probe, Vertex};
+use super::simplex::Simplex;
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+
+/// A ray that grazes a curved shape takes up to about 50 steps.
+const MAX_STEPS: usize = 96;
+
+/// The scaled difference lies within 2048 of the origin on every axis, and a unit of travel is at least 2.
+const MAX_TRAVEL: f32 = 1024.0;
+
+/// Where each lane stopped. One that neither hit nor missed ran into the cap, short of any touch.
+pub(super) struct Slide<const D: usize, R: Lanes> {
+    pub time: R,
+    /// A unit vector in a's frame.
+    pub normal: Vector<D, R>,
+    pub on_a: Vector<D, R>,
+    /// Where the shapes met after some travel.
+    pub hit: R::Mask,
+    /// Where they touched or overlapped before any.
+    pub at_start: R::Mask,
+    pub missed: R::Mask,
+}
+
+/// Moves b by `motion`, given in the world's frame, for each unit of time up to `max_time`.
+#[inline(always)]
+pub(super) fn search<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    motion: Vector<D, R>,
+    max_time: R,
+    lanes: R::Mask,
+) -> Slide<D, R> {
+    let unit = motion.max_norm().larger(R::splat(1e-30)).inverse_binade();
+    let heading = frame.a_axes.apply_inverse(motion * unit);
+    let max_travel = (max_time / unit * frame.scale).lesser(R::splat(MAX_TRAVEL));
+    let (skin, precision, near) = (frame.share(0.25), frame.share(0.5), frame.share(0.75));
+
+    let no = R::Mask::uniform(false);
+    let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
+    let mut simplex = Simplex::new(frame.inner());
+    let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
+    let (mut length, mut height) = (normal.safe_length(), R::ZERO);
+
+    for step in 0..MAX_STEPS {
+        let direction = simplex.direction;
+        let mut vertex = probe(direction, open);
+        vertex.point -= position;
+        let reach = direction.dot(vertex.point);
+        let clearance = -reach - frame.radius * length;
+        let mut advancing = open & clearance.greater(skin * length);
+
+        // Rounded shapes touch while their cores are still apart, once that distance is known.
+        let arrived = open
+            & !advancing
+            & Mask::uniform(step > 0)
+            & !(reach - height).greater(precision * length);
+        normal = Vector::select(advancing | arrived, direction, normal);
+        (hit, open) = (hit | arrived, open & !arrived);
+
+        let mut old = simplex.corners;
+        let mut waiting = [open, no, no];
+        if advancing.any() {
+            let closing = -direction.dot(heading);
+            let farther = travel + clearance / closing;
+            // The skin lets shapes that end exactly touching meet in spite of rounding.
+            let reaches = closing.greater(R::ZERO)
+                & (clearance - skin * length).at_most((max_travel - travel) * closing);
+            missed = missed | (advancing & !reaches);
+            (open, advancing) = (open & !missed, advancing & reaches);
+            travel = R::select(advancing, farther.lesser(max_travel), travel);
+            has_moved = has_moved | advancing;
+
+            // The simplex's nearest part is lost in the move, so it is built again from the new vertex.
+            let shift = heading * travel - position;
+            position = heading * travel;
+            waiting = [open, advancing & simplex.has_second, advancing & simplex.has_third];
+            for corner in &mut old {
+                corner.point -= shift;
+            }
+            simplex.restart(advancing, &Vertex { point: vertex.point - shift, ..vertex });
+        }
+        if open.none() {
+            break;
+        }
+        if step == 0 {
+            // The inner point only gave the first direction.
+            simplex.restart(open & !advancing, &vertex);
+            waiting = [no; 3];
+        }
+
+        old[0].replace(!advancing, &vertex);
+        let mut enclosed = no;
+        for (corner, waiting) in old.iter().zip(waiting) {
+            if waiting.none() {
+                break;
+            }
+            let gain = simplex.direction.dot(corner.point) - simplex.height();
+            let helps = waiting
+                & (!advancing | gain.greater(skin * simplex.direction.map(R::abs).reduce(R::add)));
+            if helps.any() {
+                enclosed = enclosed | simplex.insert(corner, helps);
+            }
+        }
+        (length, height) = (simplex.direction.safe_length(), simplex.height());
+        let met = open & (enclosed | height.at_least(-near * length));
+        (hit, open) = (hit | met, open & !met);
+        if open.none() {
+            break;
+        }
+    }
+
+    let normal = normal * (R::ONE / normal.safe_length());
+    Slide {
+        time: (travel / frame.scale * unit).lesser(max_time),
+        normal,
+        on_a: Vertex::blend(&simplex.corners, normal * -frame.radius).on_a,
+        hit: hit & has_moved,
+        at_start: hit & !has_moved,
+        missed,
+    }
+}

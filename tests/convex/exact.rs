@@ -1,0 +1,211 @@
+//! Cases with closed forms, and input that has no answer.
+
+use crampon::convex::{
+    Motion, contact, contact_within, distance, estimate_penetration, manifold, overlap, sweep,
+};
+use crampon::math::{Pose, Rotation, Vector};
+use crampon::ray::Ray;
+use crampon::shape::{
+    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace, Hull, OwnedHull, Point, Rounded, Scaled,
+    Segment, Shape, Sphere, Sum, Support, Triangle,
+};
+use crampon::{Error, QueryError};
+use fastrand::Rng;
+
+use crate::families::in_cube;
+
+/// Shapes that each reach exactly 1 along +Y and -Y, on the axis.
+fn unit_tall() -> [Shape<'static>; 9] {
+    [
+        Sphere { radius: 1.0 }.into(),
+        Cuboid::new([0.5, 1.0, 2.0]).into(),
+        Capsule { radius: 0.25, half_height: 0.75 }.into(),
+        Cylinder { radius: 0.5, half_height: 1.0 }.into(),
+        Cone { radius: 0.5, half_height: 1.0 }.into(),
+        Ellipsoid::new([0.5, 1.0, 2.0]).into(),
+        Segment::new([0.0, -1.0, 0.0], [0.0, 1.0, 0.0]).into(),
+        Triangle::new([0.0, -1.0, 0.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0]).into(),
+        Hull::new(&[[0.0, -1.0, 0.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])
+            .unwrap()
+            .into(),
+    ]
+}
+
+#[test]
+fn exact_touching_is_overlap_and_a_thousandth_more_is_not() {
+    for (a, b) in unit_tall().into_iter().flat_map(|a| unit_tall().map(|b| (a, b))) {
+        let (a, touching, clear) = (a.at([0.0; 3]), b.at([0.0, 2.0, 0.0]), b.at([0.0, 2.001, 0.0]));
+        assert_eq!(
+            (overlap(&a, &touching), overlap(&a, &clear)),
+            (Ok(true), Ok(false)),
+            "{a:?} {b:?}"
+        );
+        assert!(estimate_penetration(&a, &touching).unwrap().is_some(), "{a:?} {b:?}");
+        let found = contact_within(&a, &touching, 0.0).unwrap();
+        assert!(
+            found
+                .is_some_and(|found| found.distance.abs() < 1e-4
+                    && (found.normal.length() - 1.0).abs() < 1e-5),
+            "{a:?} {b:?}"
+        );
+        assert_eq!(contact_within(&a, &clear, 0.0), Ok(None), "{a:?} {b:?}");
+        assert!(
+            sweep(&a, Motion::NONE, &touching, [0.0, 1.0, 0.0]).unwrap().unwrap().at_start,
+            "{a:?} {b:?}"
+        );
+        assert!(
+            sweep(&a, Motion::NONE, &b.at([0.0, 3.0, 0.0]), [0.0, -1.0, 0.0]).unwrap().is_some(),
+            "{a:?} {b:?}"
+        );
+    }
+    let (small, large) =
+        (Sphere { radius: 2.0 }.at([0.0; 3]), Sphere { radius: 3.0 }.at([3.0, 4.0, 0.0]));
+    assert_eq!(overlap(&small, &large), Ok(true));
+}
+
+#[test]
+fn two_points_in_one_place_touch_with_a_unit_normal() {
+    let (a, b) = (Point.at([1.0, 2.0, 3.0]), Point.at([1.0, 2.0, 3.0]));
+    let found = contact(&a, &b).unwrap();
+    assert_eq!(
+        (overlap(&a, &b), found.distance.abs(), found.normal.length()),
+        (Ok(true), 0.0, 1.0)
+    );
+    assert_eq!(overlap(&a, &Point.at([1.0, 2.0, 3.000001])), Ok(false));
+}
+
+#[test]
+fn wrappers_give_the_distances_of_the_shapes_that_they_make() {
+    let ball = Sphere { radius: 0.5 };
+    let (rod, scale) = (Segment::new([0.0, -1.0, 0.0], [0.0, 1.0, 0.0]), Vector([2.0, -3.0, 0.5]));
+    let equals: [(&dyn Support, &dyn Support); 5] = [
+        (&Scaled { shape: ball, scale }, &Ellipsoid::new([1.0, 1.5, 0.25])),
+        (&Scaled { shape: Cuboid::new([1.0; 3]), scale }, &Cuboid::new([2.0, 3.0, 0.5])),
+        (&Sum(rod, ball), &Capsule { radius: 0.5, half_height: 1.0 }),
+        (&Rounded { shape: rod, radius: 0.5 }, &Capsule { radius: 0.5, half_height: 1.0 }),
+        (
+            &Sum(Cylinder { radius: 0.5, half_height: 0.0 }, rod),
+            &Cylinder { radius: 0.5, half_height: 1.0 },
+        ),
+    ];
+    let mut rng = Rng::with_seed(10);
+    for (wrapped, plain) in equals.into_iter().cycle().take(200) {
+        let probe = Cuboid::new([0.3, 0.4, 0.5]).at(Pose::new(
+            in_cube(&mut rng, 2.0, false),
+            Rotation::from_scaled_axis(in_cube(&mut rng, 3.0, false)),
+        ));
+        let [found, expected] =
+            [wrapped, plain].map(|shape| contact(&shape.at([0.0; 3]), &probe).unwrap().distance);
+        assert!((found - expected).abs() < 1e-4, "{found} for {expected}");
+    }
+}
+
+#[test]
+fn a_hull_of_any_length_gives_its_first_farthest_point() {
+    let mut rng = Rng::with_seed(11);
+    for count in 1..70 {
+        // Small whole numbers make the heights exact, and many of them equal.
+        let [points, directions] = [count, 20].map(|count| {
+            (0..count).map(|_| in_cube(&mut rng, 3.0, false).map(f32::round)).collect::<Vec<_>>()
+        });
+        let owned = OwnedHull::<70>::new(&points).unwrap();
+        for direction in directions {
+            let height = |point: &&[f32; 3]| {
+                (0..3).map(|axis| (point[axis] * direction[axis]) as i32).sum::<i32>()
+            };
+            assert_eq!(
+                Some(&owned.support(direction.into()).0),
+                points.iter().rev().max_by_key(height)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_quaternion_of_any_usable_length_turns_without_scaling() {
+    for length in [1e-5, 0.9, 1.1, 1e5] {
+        let quarter = Rotation::from_quaternion([0.0, 0.0, length, length]);
+        let found = distance(
+            &Cuboid::new([2.0, 1.0, 1.0]).at(Pose::new([0.0; 3], quarter)),
+            &Point.at([0.0, 5.0, 0.0]),
+        )
+        .unwrap();
+        assert!((found - 3.0).abs() < 1e-5, "{found}");
+    }
+}
+
+#[test]
+fn bad_hulls_are_refused() {
+    assert_eq!(Hull::<3>::new(&[]), Err(Error::Query(QueryError::BadShape)));
+    assert_eq!(Hull::new(&[[0.0, 0.0], [f32::NAN, 0.0]]), Err(Error::NotFinite { index: 1 }));
+    assert_eq!(OwnedHull::<2>::new(&[[0.0; 3]; 3]), Err(Error::Capacity { needed: 3 }));
+}
+
+#[test]
+fn every_query_refuses_bad_shapes_and_placements() {
+    let (good, ground) =
+        (Shape::from(Sphere { radius: 1.0 }), HalfSpace::new([0.0; 3], [0.0, 1.0, 0.0]));
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.0] {
+        let mut shapes = vec![
+            (Shape::from(Sphere { radius: bad }).at([0.0; 3]), QueryError::BadShape),
+            (Shape::from(Cuboid::new([bad, 1.0, 1.0])).at([0.0; 3]), QueryError::BadShape),
+            (
+                Shape::from(Cone { radius: 1.0, half_height: bad }).at([0.0; 3]),
+                QueryError::BadShape,
+            ),
+            (
+                good.at(Pose::new([0.0; 3], Rotation::from_quaternion([0.0, 0.0, 0.0, 0.0 * bad]))),
+                QueryError::BadPlacement,
+            ),
+        ];
+        if !bad.is_finite() {
+            shapes.push((
+                Shape::from(Triangle::new([bad, 0.0, 0.0], [0.0; 3], [1.0; 3])).at([0.0; 3]),
+                QueryError::BadShape,
+            ));
+            shapes.push((good.at([0.0, bad, 0.0]), QueryError::BadPlacement));
+            let ball = good.at([0.0; 3]);
+            assert_eq!(
+                sweep(&ball, [bad, 0.0, 0.0], &ball, Motion::NONE),
+                Err(QueryError::BadPlacement)
+            );
+            assert_eq!(
+                ground.sweep(&ball, Motion::new([0.0; 3], [bad, 0.0, 0.0])),
+                Err(QueryError::BadPlacement)
+            );
+            assert_eq!(
+                ball.cast(&Ray::new([0.0; 3], [bad, 0.0, 0.0])),
+                Err(QueryError::BadPlacement)
+            );
+            assert_eq!(
+                ball.cast(&Ray::new([bad, 0.0, 0.0], [1.0; 3])),
+                Err(QueryError::BadPlacement)
+            );
+        }
+        for (shape, error) in shapes {
+            for (a, b) in [(&shape, &good.at([0.0; 3])), (&good.at([0.0; 3]), &shape)] {
+                let errors = [
+                    overlap(a, b).err(),
+                    estimate_penetration(a, b).err(),
+                    distance(a, b).err(),
+                    contact(a, b).err(),
+                    manifold(a, b, 0.0).err(),
+                    sweep(a, Motion::NONE, b, Motion::new([1.0; 3], [1.0; 3])).err(),
+                    shape.bounds().err(),
+                    shape.closest_point([0.0; 3]).err(),
+                    shape.cast(&Ray::new([0.0; 3], [1.0; 3])).err(),
+                    ground.manifold(&shape, 0.0).err(),
+                ];
+                assert_eq!(errors, [Some(error); 10], "{shape:?}");
+            }
+        }
+    }
+    assert_eq!(
+        contact_within(&good.at([0.0; 3]), &good.at([0.0; 3]), f32::NAN),
+        Err(QueryError::BadPlacement)
+    );
+    assert_eq!(
+        HalfSpace::new([0.0; 3], [0.0; 3]).contact(&good.at([0.0; 3]), 0.0),
+        Err(QueryError::BadPlacement)
+    );
+}

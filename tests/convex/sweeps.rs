@@ -1,0 +1,128 @@
+//! Sweeps and rays against the reference.
+
+use crampon::convex::{Motion, sweep};
+use crampon::math::{Pose, Rotation, Vector};
+use crampon::ray::Ray;
+use crampon::shape::{Cuboid, HalfSpace, Sphere, Support};
+use fastrand::Rng;
+
+use crate::families::{Kernel, collision_course, in_cube, pick};
+use crate::judge::{self, Verdict, require};
+use crate::reference::{dot, times, tolerance, unit, widen};
+use crate::{COUNT, for_all_families};
+
+fn check_sweeps<const D: usize>(count: usize, turning: bool) {
+    let (mut rng, mut outcomes) = (Rng::with_seed(1), [0; 3]);
+    for_all_families::<D>(count, |a, b| {
+        let (start, motions) = collision_course(&a.body, &b.body, turning, &mut rng);
+        let b = Kernel::<D>::new(start);
+        let found = sweep(&a.posed(), motions[0], &b.posed(), motions[1]).unwrap();
+        outcomes[found.map_or(0, |impact| 1 + usize::from(impact.at_start))] += 1;
+        judge::sweep(&a.body, &b.body, motions, found)
+            .map_err(|fault| format!("{fault}\n  {motions:?} from {:?}", b.body.position))
+    });
+    assert!(outcomes.iter().all(|&times| times > count / 4), "misses, hits, starts: {outcomes:?}");
+}
+
+#[test]
+fn straight_sweeps_find_the_first_touch() {
+    check_sweeps::<3>(*COUNT / 4, false);
+    check_sweeps::<2>(*COUNT / 4, false);
+}
+
+#[test]
+fn turning_sweeps_find_the_first_touch() {
+    check_sweeps::<3>(*COUNT / 4, true);
+    check_sweeps::<2>(*COUNT / 4, true);
+}
+
+#[test]
+fn a_spinning_blade_meets_a_ball_that_both_of_its_ends_miss() {
+    let blade = Cuboid::new([2.0, 0.0, 0.1]).at([0.0; 3]);
+    let ball = Sphere { radius: 0.5 }.at([0.0, 1.0, 0.0]);
+    let half_turn = Motion::new([0.0; 3], [0.0, 0.0, std::f32::consts::PI]);
+    let impact = sweep(&blade, half_turn, &ball, Motion::NONE).unwrap().unwrap();
+    // The blade is tangent to the ball at 60 degrees.
+    assert!((impact.time - 1.0 / 3.0).abs() < 1e-4, "{impact:?}");
+}
+
+fn rays_hit_first<const D: usize>(rng: &mut Rng, a: &Kernel<D>, b: &Kernel<D>) -> Verdict {
+    let (shape, reach) = (a.posed(), a.body.size_and_reach().1 as f32);
+    let [aim, step] = [(); 2].map(|()| Vector(in_cube(rng, reach, D == 2)).resized::<D>());
+    let target = pick(rng, [b.posed().pose.position, shape.pose.position + aim * 0.5]);
+    let step = pick(rng, [step, step, Vector::axis(0) * reach]);
+    let (back, unit) = (pick(rng, [0.5, 3.0, 3.0, 300.0]), pick(rng, [1.0, 1e-6, 1e6]));
+    let ray = Ray::new(target - step * back, step * unit)
+        .within(pick(rng, [0.0, -2.0]) / unit, back * pick(rng, [1.0, 2.0]) / unit);
+    judge::cast(&a.body, &ray, shape.cast(&ray).unwrap())
+        .map_err(|fault| format!("{fault}\n  {ray:?}"))
+}
+
+#[test]
+fn rays_find_the_first_point_of_a_shape() {
+    let mut rng = Rng::with_seed(2);
+    for_all_families::<3>(*COUNT / 4, |a, b| rays_hit_first(&mut rng, a, b));
+    for_all_families::<2>(*COUNT / 4, |a, b| rays_hit_first(&mut rng, a, b));
+}
+
+#[test]
+fn a_line_enters_a_shape_behind_its_origin() {
+    let block = Cuboid::new([1.0; 3]).at([-10.0, 0.0, 0.0]);
+    let hit = block.cast(&Ray::line([0.0, 0.5, 0.5], [2.0, 0.0, 0.0])).unwrap().unwrap();
+    assert!((hit.d + 5.5).abs() < 1e-5 && hit.normal[0] < -0.9999 && !hit.at_start, "{hit:?}");
+    assert_eq!(block.cast(&Ray::new([0.0, 0.5, 0.5], [2.0, 0.0, 0.0])), Ok(None));
+}
+
+#[test]
+fn the_ground_meets_every_shape_at_its_lowest_point() {
+    let mut rng = Rng::with_seed(3);
+    for_all_families::<3>(*COUNT / 4, |a, b| {
+        let ground = HalfSpace::new(b.posed().pose.position.0, in_cube(&mut rng, 3.0, false));
+        let (normal, allowed) = (
+            unit(widen(ground.normal.0)),
+            tolerance(&a.body, &b.body).max(1e-4 * a.body.size_and_reach().0),
+        );
+        let (_, [_, motion]) = collision_course::<3>(&a.body, &a.body, rng.bool(), &mut rng);
+        let (translation, turn) = (widen(motion.translation.0), widen(motion.turn.0));
+        let gap = |time: f64| {
+            -a.body.moved(translation, turn, time).height(times(normal, -1.0))
+                - dot(b.body.position, normal)
+        };
+
+        let found = ground.contact(&a.posed(), f32::INFINITY).unwrap().unwrap();
+        require((f64::from(found.distance) - gap(0.0)).abs() <= allowed, || {
+            format!("{found:?}, not {}", gap(0.0))
+        })?;
+        for point in ground.manifold(&a.posed(), f32::INFINITY).unwrap().unwrap().points {
+            let (on_ground, slack) =
+                (widen(point.point_a.0), judge::point_slack(&a.body, &b.body) + 10.0 * allowed);
+            let off = (dot(on_ground, normal) - dot(b.body.position, normal))
+                .abs()
+                .max(a.body.outside_by(widen(point.point_b.0)));
+            require(off <= slack, || format!("{point:?} is {off:e} off"))?;
+        }
+
+        let impact = ground.sweep(&a.posed(), motion).unwrap();
+        let (until, allowed) = (
+            impact.map_or(1.0, |impact| impact.time.into()),
+            allowed + 1e-6 * f64::from(motion.translation.length()),
+        );
+        let stays_above =
+            until == 0.0 || (0..=100).all(|step| gap(until * f64::from(step) / 100.0) >= -allowed);
+        require(stays_above && (impact.is_none() || gap(until) <= allowed), || {
+            format!("{impact:?} for {motion:?}")
+        })
+    });
+}
+
+#[test]
+fn a_toppling_plank_meets_the_ground_with_its_end() {
+    let ground = HalfSpace::new([0.0, -1.0], [0.0, 1.0]);
+    let plank = Cuboid::new([2.0, 0.0]).at(Pose::new([0.0, 0.0], Rotation::from_angle(0.0)));
+    let impact = ground.sweep(&plank, Motion::new([0.0, 0.0], [0.0, 0.0, 1.0])).unwrap().unwrap();
+    assert!(
+        (impact.time - 0.5f32.asin()).abs() < 1e-4
+            && (impact.contact.point_b[0] + 3f32.sqrt()).abs() < 1e-3,
+        "{impact:?}"
+    );
+}
