@@ -11,8 +11,8 @@ use ours::Types;
 use workloads::{PAIRS, Recipe};
 
 fn pairs(criterion: &mut Criterion) {
-    for group in [ours::OVERLAP, ours::PORTAL, ours::CONTACT, ours::DISTANCE].into_iter().flatten()
-    {
+    let queries = [ours::OVERLAP, ours::PORTAL, ours::CONTACT, ours::DISTANCE, ours::SWEEP];
+    for group in queries.into_iter().flatten() {
         let mut benchmarks = criterion.benchmark_group(group.name);
         benchmarks.throughput(Throughput::Elements(PAIRS as u64));
         for recipe in Recipe::all(group.query).into_iter().filter(group.includes) {

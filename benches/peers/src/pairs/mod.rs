@@ -27,6 +27,8 @@ pub fn measure(options: &Options) -> Vec<Row> {
         ours::CONTACT,
         #[cfg(feature = "distance")]
         ours::DISTANCE,
+        #[cfg(feature = "sweep")]
+        ours::SWEEP,
     ];
     queries.into_iter().flat_map(|groups| measure_query(options, groups)).collect()
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use crampon::{
     Batch, QueryError,
-    convex::{self, Scratch},
+    convex::{self, Motion, Scratch},
     math::Pose,
     shape::{Capsule, Cone, Cuboid, Cylinder, Hull, Posed, Shape, Sphere, Support},
 };
@@ -60,13 +60,15 @@ pub const CONTACT: &[Group] = &[
     group::<ContactBatch>("contact-batch", Query::Contact, any_kind),
 ];
 pub const DISTANCE: &[Group] = &[group::<Distance>("distance-single", Query::Distance, any_kind)];
+pub const SWEEP: &[Group] = &[group::<Sweep>("sweep-single", Query::Sweep, any_kind)];
 
 type Placed<A, B> = [(Posed<A>, Posed<B>)];
 type Answers<T> = [Result<T, QueryError>];
 
 /// A query in one form, with any memory that it keeps between passes.
-trait Call: Default + 'static {
+trait Call: 'static {
     type Answer: Clone;
+    fn new(pairs: &[Pair]) -> Self;
     fn pass(
         &mut self,
         pairs: &Placed<impl Support<3>, impl Support<3>>,
@@ -89,12 +91,14 @@ fn each<A, B, T>(
 
 /// Defines a [`Call`]. A macro, since a closure cannot be generic over the shapes.
 macro_rules! call {
-    ($name:ident $(($state:ty))?, $answer:ty, $number:expr, |$this:pat_param, $pairs:ident, $answers:ident| $pass:expr) => {
-        #[derive(Default)]
+    ($name:ident $(($state:ty = $new:expr))?, $answer:ty, $number:expr, |$this:pat_param, $pairs:ident, $answers:ident| $pass:expr) => {
         struct $name $(($state))?;
 
         impl Call for $name {
             type Answer = $answer;
+            fn new(_pairs: &[Pair]) -> Self {
+                Self $(($new(_pairs)))?
+            }
             fn pass(&mut self, $pairs: &Placed<impl Support<3>, impl Support<3>>, $answers: &mut Answers<$answer>) {
                 let $this = self;
                 $pass
@@ -118,6 +122,14 @@ fn signed_distance(contact: &Option<convex::Contact>) -> f32 {
     contact.map_or(NONE, |contact| contact.distance)
 }
 
+fn time_of_impact(impact: &Option<convex::Impact>) -> f32 {
+    impact.map_or(NONE, |impact| impact.time)
+}
+
+fn motions(pairs: &[Pair]) -> Vec<[f32; 3]> {
+    pairs.iter().map(|[_, moving]| moving.motion).collect()
+}
+
 call!(Overlap, bool, verdict, |_, pairs, answers| each(pairs, answers, convex::overlap));
 call!(OverlapBatch, bool, verdict, |_, pairs, answers| {
     Batch::new().overlap(pairs, answers).unwrap()
@@ -129,12 +141,20 @@ call!(Contact, Option<convex::Contact>, signed_distance, |_, pairs, answers| {
     each(pairs, answers, |a, b| convex::contact_within(a, b, 0.0))
 });
 call!(
-    ContactBatch([Scratch; 16]),
+    ContactBatch([Scratch; 16] = |_| Default::default()),
     Option<convex::Contact>,
     signed_distance,
     |Self(scratch), pairs, answers| Batch::new().contact(pairs, 0.0, scratch, answers).unwrap()
 );
 call!(Distance, f32, f32::clone, |_, pairs, answers| each(pairs, answers, convex::distance));
+call!(
+    Sweep(Vec<[f32; 3]> = motions),
+    Option<convex::Impact>,
+    time_of_impact,
+    |Self(motions), pairs, answers| for (((a, b), motion), answer) in pairs.iter().zip(motions).zip(answers) {
+        *answer = convex::sweep(a, Motion::NONE, b, *motion);
+    }
+);
 
 struct Loaded<C: Call, A, B> {
     call: C,
@@ -183,7 +203,7 @@ fn load_as<C: Call, A: Support<3> + 'static, B: Support<3> + 'static>(
     second: fn(&Body) -> B,
 ) -> Box<dyn Contender> {
     Box::new(Loaded {
-        call: C::default(),
+        call: C::new(pairs),
         pairs: pairs.iter().map(|[a, b]| (posed(a, first), posed(b, second))).collect(),
         answers: vec![Err(QueryError::Undecided); pairs.len()].into(),
     })
