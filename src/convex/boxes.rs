@@ -42,13 +42,15 @@ pub(super) fn solve<const D: usize, R: Lanes>(
 
     let mut edges = Edges { a: Vector::ZERO, b: Vector::ZERO };
     let mut is_edges = R::Mask::uniform(false);
-    if D == 3 && (lanes & !gap.greater(far)).any() {
+    let is_close = lanes & !gap.greater(far);
+    if D == 3 && is_close.any() {
         // Sides win near ties: their points are easier to find, and their normals steadier.
         let side_gap = gap + frame.noise * unscale;
         let mut best = side_gap * side_gap.abs();
         for own in 0..D {
             edges.consider(frame, own, &mut best, &mut is_edges);
         }
+        is_edges = is_edges & is_close;
         if likely_needed::<R>(is_edges) {
             let across = cross(edges.a, edges.b);
             normal = Vector::select(is_edges, across * (R::ONE / across.safe_length()), normal);

@@ -196,6 +196,9 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     }
     if nearest.converged.any() {
         settle_apart(&nearest, nearest.converged, solution);
+        // A limit that lies between a pair's bounds is as good a distance, and keeps exact touching.
+        solution.distance =
+            R::select(nearest.converged, solution.distance.lesser(far), solution.distance);
     }
     Some(nearest)
 }

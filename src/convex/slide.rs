@@ -45,6 +45,7 @@ pub(super) fn search<const D: usize, R: Lanes>(
     let no = R::Mask::uniform(false);
     let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
     let mut simplex = Simplex::new(frame.inner());
+    let (mut apex, mut enclosed) = (Vertex::default(), no);
     let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
     let (mut length, mut height) = (normal.safe_length(), R::ZERO);
 
@@ -96,7 +97,6 @@ pub(super) fn search<const D: usize, R: Lanes>(
         }
 
         old[0].replace(!advancing, &vertex);
-        let mut enclosed = no;
         for (corner, waiting) in old.iter().zip(waiting) {
             if waiting.none() {
                 break;
@@ -105,7 +105,9 @@ pub(super) fn search<const D: usize, R: Lanes>(
             let helps = waiting
                 & (!advancing | gain.greater(skin * simplex.direction.map(R::abs).reduce(R::add)));
             if helps.any() {
-                enclosed = enclosed | simplex.insert(corner, helps);
+                let closes = simplex.insert(corner, helps & !enclosed);
+                apex.replace(closes, corner);
+                enclosed = enclosed | closes;
             }
         }
         (length, height) = (simplex.direction.safe_length(), simplex.height());
@@ -117,10 +119,21 @@ pub(super) fn search<const D: usize, R: Lanes>(
     }
 
     let normal = normal * (R::ONE / normal.safe_length());
+    let mut touch = Vertex::blend(&simplex.corners, normal * -frame.radius);
+    if enclosed.any() {
+        // Rounding has put the point just inside the simplex, and it may be under any of the faces.
+        for place in 0..D {
+            let mut face = simplex.corners;
+            face[place] = apex;
+            face[2] = face[D - 1];
+            let other = Vertex::blend(&face, Vector::ZERO);
+            touch.replace(enclosed & other.point.max_norm().less(touch.point.max_norm()), &other);
+        }
+    }
     Slide {
         time: (travel / frame.scale * unit).lesser(max_time),
         normal,
-        on_a: Vertex::blend(&simplex.corners, normal * -frame.radius).on_a,
+        on_a: touch.on_a,
         hit: hit & has_moved,
         at_start: hit & !has_moved,
         missed,

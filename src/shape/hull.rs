@@ -126,7 +126,7 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
 }
 
 /// The index of the point farthest along `direction`.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> usize {
     best_point(points, &Height(direction))
 }

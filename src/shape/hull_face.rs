@@ -102,7 +102,12 @@ pub(super) fn find<const D: usize>(
     let extreme =
         |along: Vector<D>| best_point(points, &InPlane { view, normal: tip.normal, along });
     let mut ring = heapless::Vec::<usize, MAX_CORNERS>::new();
-    let _ = ring.extend_from_slice(&[extreme(edge), extreme(-edge)]);
+    // A fixed direction, where it spans the face, keeps the same corners whichever edge led here.
+    let ends_along = |along: Vector<D>| [extreme(along), extreme(-along)];
+    let fixed = Vector([0.83, 0.47, 0.29]).resized().rejected_from(tip.normal);
+    let [front, back] = ends_along(fixed);
+    let is_spanned = (view.of(point(front)) - view.of(point(back))).dot(fixed) > 100.0 * slack;
+    let _ = ring.extend_from_slice(&if is_spanned { [front, back] } else { ends_along(edge) });
     // Edges are split in rounds, so that a face with too many corners keeps an even share of them.
     let (mut closed, mut at) = (0u32, 0);
     while D == 3 && !ring.is_full() && (closed.count_ones() as usize) < ring.len() {
@@ -115,7 +120,8 @@ pub(super) fn find<const D: usize>(
                 .cross(tip.normal.resized())
                 .normalized()
                 .resized();
-            let beyond = extreme(outward);
+            // Skewed a little, so that the equal corners of a regular polygon do not tie.
+            let beyond = extreme(outward + (corner(at + 1) - corner(at)) * (0.25 * FLATNESS));
             if (view.of(point(beyond)) - corner(at)).dot(outward) > slack {
                 let _ = ring.insert(at + 1, beyond);
                 let below = closed & ((1 << at) - 1);

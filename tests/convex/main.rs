@@ -27,7 +27,7 @@ fn for_all_families<const D: usize>(
         for (index, (a, b)) in families::pairs(family, count).enumerate() {
             if let Err(fault) = check(&a, &b) {
                 wrong += 1;
-                if wrong <= 3 {
+                if wrong <= 2 {
                     println!("{family:?} {index}: {fault}\n  a: {:?}\n  b: {:?}", a.body, b.body);
                 }
             }
