@@ -52,6 +52,7 @@ fn a_wrong_table_is_refused_with_its_line_and_cause() {
         ("1,234\t1\t1\t0\t0\t1\n", "rays.csv:1: ox is \"1,234\", whose comma may mark"),
         ("#DIV/0!,1,1,0,0,1\n", "rays.csv:1: ox is \"#DIV/0!\", which is not a number"),
         ("1;1;1;0;0;1\n#N/A;#N/A;#N/A;0;0;1\n", "rays.csv:2: ox is \"#N/A\""),
+        ("PK\x03\x04\0\0", "rays.csv: neither a text table nor a .npy array"),
         ("nothing here\n", "rays.csv:1: expected six numbers"),
     ] {
         folder.write("rays.csv", text).refuses("cast square.obj rays.csv", message);

@@ -2,8 +2,8 @@
 
 use crampon::math::{Aabb, Vector};
 
-/// The tangent of half the field of view across the picture's shorter side: a mild perspective.
-const LENS: f32 = 0.24;
+/// The tangent of half the field of view across the picture's longer side: a mild perspective.
+const LENS: f32 = 0.3;
 /// The share of the picture that the subject may span.
 const FILL: f32 = 0.9;
 
@@ -35,7 +35,7 @@ impl Camera {
         let right = side * yaw.1 - front * yaw.0;
         let back = (front * yaw.1 + side * yaw.0) * pitch.1 + zenith * pitch.0;
         let axes = [right, back.cross(right), back];
-        let pixel = 2.0 * LENS / size[0].min(size[1]) as f32;
+        let pixel = 2.0 * LENS / size[0].max(size[1]) as f32;
 
         // Each side of the view is a plane that touches the points; two opposite ones meet at the eye.
         let bounds = Aabb::around(points.clone());

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use crampon::ray::{Outcome, Ray};
 use crampon::scene::MeshHit;
 
@@ -40,6 +40,7 @@ fn limit(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { mesh, rays, output: path, max_distance, max_d, any } = arguments;
+    ensure!(mesh != rays, "the mesh and the rays cannot both come from {}", rays.display());
     let mut input = Input::open(&rays)?;
     let mut output = Output::create(&path, &[&mesh, &rays])?;
     let as_npy = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));

@@ -23,13 +23,13 @@ use crate::output::Output;
 use crate::picture::{Color, Picture, Subject, Surface, on_sphere};
 
 const PICTURE: &str = "crampon.png";
-const SIZE: [usize; 2] = [880, 400];
+const SIZE: [usize; 2] = [880, 360];
 
 /// The colors of each pair's shapes, and of the mesh and the floor.
-const FIRST: Color = Vector([0.95, 0.6, 0.16]);
-const SECOND: Color = Vector([0.12, 0.55, 0.55]);
-const KNOT: Color = Vector([0.42, 0.44, 0.62]);
-const FLOOR: Color = Vector([0.9, 0.9, 0.9]);
+const FIRST: Color = Vector([0.95, 0.52, 0.1]);
+const SECOND: Color = Vector([0.06, 0.52, 0.5]);
+const KNOT: Color = Vector([0.4, 0.38, 0.7]);
+const FLOOR: Color = Vector([0.74, 0.78, 0.84]);
 
 /// An irregular stone.
 const STONE: [[f32; 3]; 10] = [
@@ -55,11 +55,12 @@ pub fn run() -> Result<()> {
     let knot = knot();
     let scene = Scene { knot: Model::new(&knot)?, pairs: pairs()? };
     let mut corners: Vec<Vector> = knot.points().map(Vector).collect();
-    for solid in scene.solids() {
-        let Aabb { min, max } = solid.0.bounds()?;
-        corners.extend([min, max]);
+    for (solid, _) in scene.solids() {
+        let Aabb { min, max } = solid.bounds()?;
+        corners
+            .extend((0..8).map(|bits| Vector::from_fn(|axis| [min, max][bits >> axis & 1][axis])));
     }
-    let camera = Camera::framing(corners.into_iter(), SIZE, 1, [0.0, 22.0]);
+    let camera = Camera::framing(corners.into_iter(), SIZE, 1, [0.0, 24.0]);
     print_rates(&scene, &knot, &mut report)?;
 
     let output = Output::create(PICTURE.as_ref(), &[])?;
@@ -132,36 +133,36 @@ fn pairs() -> Result<[(Solid<'static>, Solid<'static>); 4]> {
     };
     Ok([
         (
-            stand(Cuboid::new([0.75; 3]).into(), 0.0, [-5.0, 2.4], [0.0, 0.3, 0.0])?,
-            stand(Sphere { radius: 0.8 }.into(), 0.0, [-3.9, 2.5], [0.0; 3])?,
+            stand(Cuboid::new([0.75; 3]).into(), 0.0, [-4.6, 2.6], [0.0, -0.35, 0.0])?,
+            stand(Sphere { radius: 0.7 }.into(), 0.0, [-3.55, 2.85], [0.0; 3])?,
         ),
         (
-            stand(Cylinder { radius: 0.65, half_height: 1.0 }.into(), 0.0, [-6.2, -2.2], [0.0; 3])?,
+            stand(Cylinder { radius: 0.65, half_height: 1.0 }.into(), 0.0, [-6.1, -2.8], [0.0; 3])?,
             stand(
                 Capsule { radius: 0.45, half_height: 0.8 }.into(),
                 0.0,
-                [-3.7, -2.2],
+                [-3.5, -2.8],
                 [0.0, 0.0, 0.5],
             )?,
         ),
         (
-            stand(Cone { radius: 0.9, half_height: 1.1 }.into(), 0.0, [4.2, -2.2], [0.0; 3])?,
-            stand(Ellipsoid::new([1.2, 0.6, 0.6]).into(), 0.0, [5.3, -2.0], [0.0, 0.0, -0.5])?,
+            stand(Cone { radius: 0.9, half_height: 1.1 }.into(), 0.0, [3.9, -2.8], [0.0; 3])?,
+            stand(Ellipsoid::new([1.2, 0.6, 0.6]).into(), 0.0, [4.9, -2.7], [0.0, 0.0, -0.5])?,
         ),
         (
-            stand(Hull::new(&STONE)?.into(), 0.0, [2.9, 2.6], [0.0; 3])?,
-            stand(Cuboid::new([0.45; 3]).into(), 0.2, [5.4, 2.4], [0.0, 0.6, 0.0])?,
+            stand(Hull::new(&STONE)?.into(), 0.0, [2.5, 2.8], [0.0; 3])?,
+            stand(Cuboid::new([0.45; 3]).into(), 0.2, [5.0, 2.6], [0.0, 0.6, 0.0])?,
         ),
     ])
 }
 
-/// A tube along a trefoil, just above the floor.
+/// A tube along a trefoil, standing on the floor.
 fn knot() -> Triangles {
     const ALONG: u32 = 400;
     const ROUND: u32 = 48;
     let path = |angle: f32| {
         let (once, twice) = (angle.sin_cos(), (2.0 * angle).sin_cos());
-        Vector([once.0 + 2.0 * twice.0, once.1 - 2.0 * twice.1, -(3.0 * angle).sin()]) * 0.62
+        Vector([once.0 + 2.0 * twice.0, 2.0 * twice.1 - once.1, -(3.0 * angle).sin()]) * 0.62
     };
     let mut mesh = Triangles::default();
     for (ring, step) in (0..ALONG).flat_map(|ring| (0..ROUND).map(move |step| (ring, step))) {
@@ -170,7 +171,7 @@ fn knot() -> Triangles {
         let side = tangent.cross(Vector::axis(2)).normalized();
         let (sine, cosine) = (TAU * step as f32 / ROUND as f32).sin_cos();
         let on_tube = path(angle) + (side * cosine + tangent.cross(side) * sine) * 0.36;
-        mesh.vertices.push((on_tube + Vector([0.0, 2.22, -0.6])).0);
+        mesh.vertices.push((on_tube + Vector([0.0, 1.66, -0.3])).0);
         let corner = |ahead, beside| (ring + ahead) % ALONG * ROUND + (step + beside) % ROUND;
         mesh.corners.push([corner(0, 0), corner(1, 0), corner(1, 1)]);
         mesh.corners.push([corner(0, 0), corner(1, 1), corner(0, 1)]);
@@ -208,6 +209,7 @@ impl Scene {
 }
 
 impl Subject for Scene {
+    // Their grain would make the file three times as large.
     const SKY_RAYS: usize = 0;
 
     fn surfaces(&self, rays: &[Ray]) -> Result<Vec<Option<Surface>>> {

@@ -145,7 +145,7 @@ fn in_bands<Pixel: Clone + Default + Send>(
 /// The color that each camera ray sees.
 fn shade<S: Subject>(subject: &S, camera: &Camera, rays: &[Ray]) -> Result<Vec<Color>> {
     let [right, up, back] = camera.axes;
-    let sun = (up * 0.85 + back * 0.55 - right * 0.6).normalized();
+    let sun = (up * 0.75 + back * 0.7 - right * 0.55).normalized();
     let size = camera.bounds.half_extents().length();
     // Far enough from the surface that rounding cannot put a ray back under it.
     let lift = 2e-4 * size + 4.0 * f32::EPSILON * camera.eye.max_norm();

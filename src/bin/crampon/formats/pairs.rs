@@ -52,7 +52,9 @@ fn parse_line(at: u64, line: &[u8]) -> Checked<Pair<'_>> {
     let text = str::from_utf8(line).map_err(|_| "the line is not UTF-8, as JSON must be")?;
     let written: WrittenPair = serde_json::from_str(text).map_err(|error| {
         // Each line is parsed alone, so it is always serde's line 1.
-        error.to_string().replace(" at line 1 column ", " at column ")
+        let cause = error.to_string().replace(" at line 1 column ", " at column ");
+        let near = &line[error.column().saturating_sub(20).min(line.len())..];
+        format!("{}, near {}", cause.replace("expected f32", "expected a number"), quoted(near))
     })?;
     Ok(Pair {
         line: at,
@@ -89,7 +91,7 @@ struct WrittenBody<'a> {
 
 impl WrittenBody<'_> {
     fn check(mut self) -> Checked<Body> {
-        let shape = self.shape;
+        let shape = self.shape.trim();
         let is = |name: &str| shape.eq_ignore_ascii_case(name);
         let needs = |key: &str| format!("the {shape} needs `{key}`");
         let one = |key, value: &mut Option<f32>| size(key, value.take().ok_or_else(|| needs(key))?);

@@ -163,6 +163,7 @@ fn not_a_ray(at: u64, line: &[u8]) -> Fault {
     let columns: Columns = row.into_iter().map(place_of).collect();
     match header_fault(&columns) {
         Some(cause) if names >= 3 => Fault::at(at, cause),
+        _ if line.contains(&0) => Fault::new("neither a text table nor a .npy array"),
         _ => {
             let names = RAY_COLUMNS.join(",");
             Fault::at(at, format!("expected six numbers or the header {names}: {}", quoted(line)))
