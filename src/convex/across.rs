@@ -4,7 +4,7 @@ use super::contact::{self, WarmStart};
 use super::group::{Group, Query};
 use super::overlap::{self, Estimates, PenetrationEstimate};
 use super::solution::{Contact, Solution};
-use super::{Impact, Motion, Scratch, depth, difference, portal, slide, sweep};
+use super::{Impact, Motion, Scratch, depth, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
 use crate::shape::{HalfSpace, Posed, Support};
@@ -17,14 +17,12 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryErr
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), false);
-        let overlapping = portal.overlapping.bitmask();
-        group.write(portal.apart | portal.overlapping, answers, |lane| {
-            Ok(overlapping >> lane & 1 != 0).into()
-        })
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
+        let (known, overlapping) = overlap::overlaps(&frame, &probe, lanes);
+        let overlapping = overlapping.bitmask();
+        group.write(known, answers, |lane| Ok(overlapping >> lane & 1 != 0).into())
     }
-
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
         overlap::overlap(a, b).into()
     }
@@ -38,8 +36,9 @@ where
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let portal = portal::search(&frame, &probe, frame.valid & group.lanes::<R>(), true);
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
+        let portal = portal::search(&frame, &probe, lanes, true);
         let estimates = Estimates::new(&frame, &portal);
         group.write(portal.apart, answers, |_| Ok(None).into())
             | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
@@ -57,9 +56,9 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryErro
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let (distances, known) =
-            overlap::distances(&frame, &probe, frame.valid & group.lanes::<R>());
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
+        let (distances, known) = overlap::distances(&frame, &probe, lanes);
         group.write(known, answers, |lane| Ok(distances.lane(lane)).into())
     }
 
@@ -100,7 +99,8 @@ where
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
         let mut warm = Vector::ZERO;
         if !self.warm.is_empty() {
             warm = Vector::gather(|lane| {
@@ -108,7 +108,6 @@ where
             });
         }
         let mut solution = Solution::new();
-        let lanes = frame.valid & group.lanes::<R>();
         if let Some(nearest) =
             contact::separate(&frame, &probe, self.max_distance, warm, lanes, &mut solution)
             && nearest.near.any()
@@ -167,8 +166,9 @@ where
         if straight.none() {
             return 0;
         }
-        let (frame, probe) = difference::of_lanes::<D, R, A, B>(|lane| group.pair(lane));
-        let slide = slide::search(&frame, &probe, motion, R::ONE, frame.valid & straight);
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
+        let slide = slide::search(&frame, &probe, motion, R::ONE, lanes & straight);
         let contacts = sweep::touches(&frame, &slide, a_translation);
         let impact = |lane: usize| Impact {
             time: slide.time.lane(lane),
@@ -197,10 +197,7 @@ impl<const D: usize, S: Support<D>, T: From<Result<Option<Contact<D>>, QueryErro
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, S, S>, answers: &mut [T]) -> u32 {
-        let (packed, pose) = (
-            S::pack::<R>(|lane| &group.pair(lane).0.shape),
-            Pose::gather(|lane| &group.pair(lane).0.pose),
-        );
+        let (packed, pose) = (group.pack_a::<R>(), Pose::gather(|lane| &group.pair(lane).0.pose));
         let (contacts, valid, within) =
             self.unit.contacts(&packed, pose, self.max_distance, group.lanes::<R>());
         group.write(valid & !within, answers, |_| Ok(None).into())

@@ -6,13 +6,64 @@
 use super::difference::{Frame, cross, likely_needed};
 use super::solution::Solution;
 use crate::lanes::{Lanes, Mask};
-use crate::math::Vector;
+use crate::math::{Matrix, Vector};
 
 /// A unit vector's component below this is rounding, and leaves its axis free.
 const LEVEL: f32 = 2e-6;
 
 /// Enough for faces that share a fair part of their area; the rest go to the general search.
 const MAX_PROJECTIONS: usize = 6;
+
+/// The gaps along the axes of a, and along those of b.
+#[inline(always)]
+fn side_gaps<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> [Vector<D, R>; 2] {
+    let (half_a, half_b, offset) = (frame.a.half_extents, frame.b.half_extents, frame.b_position);
+    let spread = Matrix::from_fn(
+        #[inline(always)]
+        |axis| frame.b_axes.0[axis].map(R::abs),
+    );
+    [
+        offset.map(R::abs) - half_a - spread.apply(half_b),
+        frame.b_axes.apply_inverse(offset).map(R::abs) - half_b - spread.apply_inverse(half_a),
+    ]
+}
+
+/// The gaps across one edge of b and each edge of a, times the sines of their angles.
+#[inline(always)]
+fn edge_gaps<const D: usize, R: Lanes>(frame: &Frame<D, R>, own: usize) -> Vector<D, R> {
+    let (half_a, half_b, axes) = (frame.a.half_extents, frame.b.half_extents, &frame.b_axes.0);
+    let (along, next, last) = (axes[own % D], (own + 1) % D, (own + 2) % D);
+    // Component i of a cross product with `along` is a height over the axis across a's edge i. The usual
+    // shortcut, which reads two of these from the matrix, loses edges that are nearly parallel.
+    let b_reach = cross(along, axes[next]).map(R::abs) * half_b[next]
+        + cross(axes[last], along).map(R::abs) * half_b[last];
+    let a_reach = turned(along.map(R::abs), 2).times(turned(half_a, 1))
+        + turned(along.map(R::abs), 1).times(turned(half_a, 2));
+    cross(along, frame.b_position).map(R::abs) - b_reach - a_reach
+}
+
+/// The components, each taken from `steps` axes further on.
+#[inline(always)]
+fn turned<const D: usize, R: Lanes>(vector: Vector<D, R>, steps: usize) -> Vector<D, R> {
+    Vector::from_fn(|axis| vector[(axis + steps) % D])
+}
+
+/// Where the cores are apart by more than rounding.
+#[inline(always)]
+pub(super) fn are_apart<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mask {
+    let (noise, [of_a, of_b]) = (frame.noise / frame.scale, side_gaps(frame));
+    let mut widest = of_a.zip(of_b, R::larger) - Vector([noise; D]);
+    if D == 3 {
+        let beyond_noise = |own: usize| {
+            let along = frame.b_axes.0[own % D].map(R::abs);
+            edge_gaps(frame, own) - (turned(along, 1) + turned(along, 2)) * noise
+        };
+        widest = widest
+            .zip(beyond_noise(0), R::larger)
+            .zip(beyond_noise(1).zip(beyond_noise(2), R::larger), R::larger);
+    }
+    widest.reduce(R::larger).greater(R::ZERO)
+}
 
 /// Settles the lanes that it can: as farther than `far`, a scaled distance, or with a contact.
 #[inline(always)]
@@ -27,34 +78,28 @@ pub(super) fn solve<const D: usize, R: Lanes>(
     let unscale = R::ONE / frame.scale;
     let far = far * unscale;
 
-    let (mut gap, mut normal) = (R::splat(f32::NEG_INFINITY), Vector::ZERO);
-    for axis in 0..D {
-        let b_reach = Vector::from_fn(|own| axes.0[own][axis].abs()).dot(half_b);
-        let across_a = offset[axis].abs() - half_a[axis] - b_reach;
-        normal = Vector::select(across_a.greater(gap), Vector::axis(axis), normal);
-        gap = across_a.larger(gap);
-    }
-    for (axis, &along) in axes.0.iter().enumerate() {
-        let across_b = offset.dot(along).abs() - half_b[axis] - along.map(R::abs).dot(half_a);
-        normal = Vector::select(across_b.greater(gap), along, normal);
-        gap = across_b.larger(gap);
-    }
+    let [of_a, of_b] = side_gaps(frame);
+    let ((gap_a, axis_a), (gap_b, axis_b)) =
+        (widest(of_a, |axis| Vector::axis(axis)), widest(of_b, |axis| axes.0[axis]));
+    let (mut gap, mut normal) =
+        (gap_b.larger(gap_a), Vector::select(gap_b.greater(gap_a), axis_b, axis_a));
 
-    let mut edges = Edges { a: Vector::ZERO, b: Vector::ZERO };
-    let mut is_edges = R::Mask::uniform(false);
+    let (mut edge_a, mut edge_b, mut is_edges) =
+        (Vector::ZERO, Vector::ZERO, R::Mask::uniform(false));
     let is_close = lanes & !gap.greater(far);
     if D == 3 && is_close.any() {
+        let across = [across_edge(frame, 0), across_edge(frame, 1), across_edge(frame, 2)];
+        let squares = Vector::from_fn(|own| across[own].0);
+        let square;
+        ((square, edge_a), (_, edge_b)) =
+            (widest(squares, |own| across[own].1), widest(squares, |own| axes.0[own]));
         // Sides win near ties: their points are easier to find, and their normals steadier.
         let side_gap = gap + frame.noise * unscale;
-        let mut best = side_gap * side_gap.abs();
-        for own in 0..D {
-            edges.consider(frame, own, &mut best, &mut is_edges);
-        }
-        is_edges = is_edges & is_close;
+        is_edges = is_close & square.greater(side_gap * side_gap.abs());
         if likely_needed::<R>(is_edges) {
-            let across = cross(edges.a, edges.b);
+            let across = cross(edge_a, edge_b);
             normal = Vector::select(is_edges, across * (R::ONE / across.safe_length()), normal);
-            gap = R::select(is_edges, best.abs().sqrt().copysign(best), gap);
+            gap = R::select(is_edges, square.abs().sqrt().copysign(square), gap);
         }
     }
     let side = normal.dot(offset);
@@ -93,8 +138,8 @@ pub(super) fn solve<const D: usize, R: Lanes>(
     let on_side_of_a = normal.max_norm().equals(R::ONE);
     let mut shared = Vector::select(on_side_of_a, corner_b, corner_a);
     if likely_needed::<R>(is_edges) {
-        let crossing = (corner_b - corner_a).share_of(edges.a.rejected_from(edges.b));
-        shared = Vector::select(is_edges, corner_a + edges.a * crossing, shared);
+        let crossing = (corner_b - corner_a).share_of(edge_a.rejected_from(edge_b));
+        shared = Vector::select(is_edges, corner_a + edge_a * crossing, shared);
     }
     let slack = frame.share(0.4) * unscale;
     for _ in 0..MAX_PROJECTIONS {
@@ -111,39 +156,30 @@ pub(super) fn solve<const D: usize, R: Lanes>(
     }
 }
 
-/// The directions of an edge of a and an edge of b.
-struct Edges<const D: usize, R: Lanes> {
-    a: Vector<D, R>,
-    b: Vector<D, R>,
+/// The widest gap across one edge of b, as a signed square, which saves the roots; and a's edge for it.
+#[inline(always)]
+fn across_edge<const D: usize, R: Lanes>(frame: &Frame<D, R>, own: usize) -> (R, Vector<D, R>) {
+    let squares = frame.b_axes.0[own % D].times(frame.b_axes.0[own % D]);
+    let signed_square = |gap: R, sine_squared: R| {
+        R::select(
+            sine_squared.greater(R::splat(1e-14)),
+            gap * gap.abs() / sine_squared,
+            R::splat(f32::NEG_INFINITY),
+        )
+    };
+    widest(
+        edge_gaps(frame, own).zip(turned(squares, 1) + turned(squares, 2), signed_square),
+        |axis| Vector::axis(axis),
+    )
 }
 
-impl<const D: usize, R: Lanes> Edges<D, R> {
-    /// Tries one edge of b against each of a. Gaps are compared as signed squares, which saves the roots.
-    #[inline(always)]
-    fn consider(&mut self, frame: &Frame<D, R>, own: usize, best: &mut R, is_best: &mut R::Mask) {
-        let (half_a, half_b, offset) =
-            (frame.a.half_extents, frame.b.half_extents, frame.b_position);
-        let (next, last) = ((own + 1) % D, (own + 2) % D);
-        let along = frame.b_axes.0[own % D];
-        // Component i of a cross product with `along` is the height over the axis across a's edge i.
-        // The usual shortcut through the matrix's entries loses nearly parallel edges.
-        let b_reach = cross(along, frame.b_axes.0[next]).map(R::abs) * half_b[next]
-            + cross(along, frame.b_axes.0[last]).map(R::abs) * half_b[last];
-        let centers = cross(along, offset).map(R::abs);
-        let mut wins = R::Mask::uniform(false);
-        for axis in 0..D {
-            let (i, j) = ((axis + 1) % D, (axis + 2) % D);
-            let gap = centers[axis]
-                - b_reach[axis]
-                - (along[j].abs() * half_a[i] + along[i].abs() * half_a[j]);
-            let length_squared = along[i] * along[i] + along[j] * along[j];
-            let signed_square = gap * gap.abs() / length_squared;
-            let better = signed_square.greater(*best) & length_squared.greater(R::splat(1e-14));
-            *best = R::select(better, signed_square, *best);
-            self.a = Vector::select(better, Vector::axis(axis), self.a);
-            wins = wins | better;
-        }
-        self.b = Vector::select(wins, along, self.b);
-        *is_best = *is_best | wins;
-    }
+/// The greatest gap, the first of equals, and the vector that goes with its index.
+#[inline(always)]
+fn widest<const D: usize, R: Lanes>(
+    gaps: Vector<D, R>,
+    vector: impl Fn(usize) -> Vector<D, R>,
+) -> (R, Vector<D, R>) {
+    let (gap, of_two) =
+        (gaps[1].larger(gaps[0]), Vector::select(gaps[1].greater(gaps[0]), vector(1), vector(0)));
+    (gaps[D - 1].larger(gap), Vector::select(gaps[D - 1].greater(gap), vector(D - 1), of_two))
 }

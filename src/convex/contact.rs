@@ -214,6 +214,6 @@ pub(super) fn settle_apart<const D: usize, R: Lanes>(
         lanes,
         normal,
         distance,
-        Vertex::blend(&nearest.simplex.corners, normal * -distance).on_a,
+        Vertex::blend(&nearest.simplex.triangle(), normal * -distance).on_a,
     );
 }

@@ -2,9 +2,9 @@
 
 use super::difference::{Frame, Probe, Vertex, as_probe, tangents};
 use super::nearest::{self, Goal, Nearest, Start};
-use super::polytope::{Plane, Scratch};
+use super::polytope::{Growth, Plane, Scratch};
 use super::solution::Solution;
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;
 
 /// The least support height that a search saw, which always separates, and whether it is proved least.
@@ -28,35 +28,48 @@ pub(super) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
     let hint = nearest.direction.normalized();
     let mut best =
         Best { normal: hint, height: hint.dot(nearest.last.point), proved: Mask::uniform(false) };
-    let (mut normal, mut floor, mut on_a) = (hint, R::ZERO, Vector::ZERO);
-    let (precision, slack) = (frame.share(0.75), frame.share(2.0));
-    let (mut waiting, mut settled) = (nearest.near.bitmask(), 0);
+    let mut growth =
+        Growth { polytopes: scratch, places: [0; MAX_WIDTH], normal: hint, distance: R::ZERO };
+    let (precision, slack, noise) =
+        (frame.share(0.75), frame.share(2.0), frame.noise * R::splat(0.25));
+    let (mut waiting, mut settled, mut on_a) = (nearest.near.bitmask(), 0, Vector::ZERO);
+    let simplex = &nearest.simplex;
+    let has = [
+        u32::MAX,
+        simplex.has_second.bitmask(),
+        simplex.has_third.bitmask(),
+        nearest.enclosed.bitmask(),
+    ];
 
-    while waiting != 0 && !scratch.is_empty() {
-        let (mut open, mut places) = (0, [0u8; crate::lanes::MAX_WIDTH]);
-        for (lane, (place, polytope)) in lanes_in::<R>(waiting).zip(scratch.iter_mut().enumerate())
-        {
-            waiting &= !(1 << lane);
-            places[lane] = place as u8;
-            let simplex = &nearest.simplex;
-            let mut vertices = [nearest.last.lane(lane); 4];
-            let count = 1
-                + usize::from(simplex.has_second.has(lane))
-                + usize::from(simplex.has_third.has(lane));
-            for (vertex, corner) in vertices.iter_mut().zip(&simplex.corners).take(count) {
-                *vertex = corner.lane(lane);
-            }
-            let count = count + usize::from(nearest.enclosed.has(lane));
-            if let Some(plane) = polytope.start(&vertices[..count.min(4)], hint.lane(lane)) {
-                normal.set_lane(lane, plane.normal);
-                floor.set_lane(lane, plane.distance);
-                open |= 1 << lane;
-            }
+    while waiting != 0 && !growth.polytopes.is_empty() {
+        let mut open = 0;
+        for (lane, place) in set_bits(waiting.into()).zip(0..growth.polytopes.len().min(R::WIDTH)) {
+            growth.places[lane % R::WIDTH] = place as u8;
+            open |= 1 << lane;
         }
+        waiting &= !open;
+        growth.each(
+            open,
+            #[inline(always)]
+            |lane, polytope| {
+                polytope.clear();
+                let corners =
+                    [&simplex.corners[0], &simplex.corners[1], &simplex.corners[2], &nearest.last];
+                corners
+                    .iter()
+                    .zip(has)
+                    .all(|(corner, has)| has >> lane & 1 == 0 || polytope.push(&corner.lane(lane)))
+            },
+        );
 
         // Each pass adds a vertex or closes the lane, so the capacity is the cap.
+        let mut floor = R::splat(f32::NEG_INFINITY);
         while open != 0 {
-            let wanted = R::Mask::from_bitmask(open);
+            open = growth.grow(open, noise);
+            // The nearest face can only move out; if it comes in, rounding has folded the surface.
+            let wanted = R::Mask::from_bitmask(open) & growth.distance.at_least(floor - precision);
+            let normal = growth.normal;
+            floor = growth.distance;
             let vertex = probe(normal, wanted);
             let height = normal.dot(vertex.point);
             let arrived = wanted & (height - floor).at_most(precision);
@@ -65,39 +78,22 @@ pub(super) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
             best.height = R::select(better, height, best.height);
             best.proved = best.proved | arrived;
 
-            for lane in lanes_in::<R>(open & arrived.bitmask()) {
-                let plane = Plane { normal: normal.lane(lane), distance: floor.lane(lane) };
-                let polytope = scratch.get(usize::from(places[lane]));
-                if let Some(foot) =
-                    polytope.and_then(|polytope| polytope.foot(plane, slack.lane(lane)))
-                {
-                    on_a.set_lane(lane, foot.on_a);
-                    settled |= 1 << lane;
-                }
-            }
-            open &= !arrived.bitmask();
-            for lane in lanes_in::<R>(open) {
-                let polytope = scratch.get_mut(usize::from(places[lane]));
-                match polytope.and_then(|polytope| {
-                    polytope.add(&vertex.lane(lane), 0.25 * frame.noise.lane(lane))
-                }) {
-                    // The nearest face can only move out; if it comes in, rounding has folded the surface.
-                    Some(plane) if plane.distance >= floor.lane(lane) - precision.lane(lane) => {
-                        normal.set_lane(lane, plane.normal);
-                        floor.set_lane(lane, plane.distance);
-                    }
-                    _ => open &= !(1 << lane),
-                }
-            }
+            settled |= growth.each(arrived.bitmask(), |lane, polytope| {
+                let foot = polytope.foot(
+                    Plane { normal: normal.lane(lane), distance: floor.lane(lane) },
+                    slack.lane(lane),
+                );
+                foot.inspect(|foot| on_a.set_lane(lane, foot.on_a)).is_some()
+            });
+            open = growth.each(
+                (wanted & !arrived).bitmask(),
+                #[inline(always)]
+                |lane, polytope| polytope.push(&vertex.lane(lane)),
+            );
         }
     }
     solution.settle(Mask::from_bitmask(settled), best.normal, -best.height, on_a);
     best
-}
-
-#[inline(always)]
-fn lanes_in<R: Lanes>(bits: u32) -> impl Iterator<Item = usize> {
-    crate::lanes::set_bits(bits.into()).map(|lane| lane % R::WIDTH)
 }
 
 /// Finishes what the polytope could not. Near the centre of a round shape many directions are almost equally
@@ -154,7 +150,7 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
         true,
         best.normal,
         -best.height,
-        Vertex::blend(&nearest.simplex.corners, Vector::ZERO).on_a,
+        Vertex::blend(&nearest.simplex.triangle(), Vector::ZERO).on_a,
     );
 }
 

@@ -85,6 +85,7 @@ pub(super) struct Frame<const D: usize, R: Lanes = f32> {
     pub tolerance: R,
     /// A gap up to this may be exact touching, scaled.
     pub noise: R,
+    pub is_round: R::Mask,
     pub valid: R::Mask,
 }
 
@@ -96,19 +97,30 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
         // The floor keeps the scale finite for two points in one place.
         let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
         let scale = span.inverse_binade() * R::splat(256.0);
-        let placed = a_pose.rotation.is_valid() & b_pose.rotation.is_valid() & offset.is_finite();
+        let turn = a_pose.rotation.inverse() * b_pose.rotation;
+        // One sum finds any NaN or infinity, and one minimum any negative size.
+        let lengths = (a.half_extents + b.half_extents + offset.map(R::abs)).reduce(R::add)
+            + (a.radius + b.radius)
+            + span;
+        let least = a
+            .half_extents
+            .zip(b.half_extents, R::lesser)
+            .reduce(R::lesser)
+            .lesser(a.radius.lesser(b.radius));
+        let is_sized = lengths.less(R::splat(MAX_REACH)) & least.at_least(R::ZERO);
         Self {
             a,
             b,
             a_axes,
             a_position: a_pose.position,
-            b_axes: (a_pose.rotation.inverse() * b_pose.rotation).matrix(),
+            b_axes: turn.matrix(),
             b_position: a_axes.apply_inverse(offset),
             scale,
             radius: (a.radius + b.radius) * scale,
             tolerance: tolerance(a.size().lesser(b.size()), span) * scale,
             noise: span * scale * R::splat(NOISE_SHARE),
-            valid: a.is_valid() & b.is_valid() & placed & span.less(R::splat(4.0 * MAX_REACH)),
+            is_round: (a.radius + b.radius).greater(R::ZERO),
+            valid: is_sized & a_pose.rotation.is_valid() & turn.has_norm_within(1e26),
         }
     }
 
@@ -191,31 +203,6 @@ pub(super) fn of_moved<const D: usize, A: Support<D> + ?Sized, B: Support<D> + ?
     b_pose: Pose<D>,
 ) -> (Frame<D>, impl Probe<D, f32>) {
     join(single(a), a_pose, single(b), b_pose)
-}
-
-/// The differences of one pair a lane.
-#[inline(always)]
-pub(super) fn of_lanes<'a, const D: usize, R: Lanes, A: Support<D> + 'a, B: Support<D> + 'a>(
-    pair: impl Fn(usize) -> (&'a Posed<A, D>, &'a Posed<B, D>) + Copy,
-) -> (Frame<D, R>, impl Probe<D, R>) {
-    join(
-        A::pack(
-            #[inline(always)]
-            move |lane| &pair(lane).0.shape,
-        ),
-        Pose::gather(
-            #[inline(always)]
-            |lane| &pair(lane).0.pose,
-        ),
-        B::pack(
-            #[inline(always)]
-            move |lane| &pair(lane).1.shape,
-        ),
-        Pose::gather(
-            #[inline(always)]
-            |lane| &pair(lane).1.pose,
-        ),
-    )
 }
 
 /// The cross product in three dimensions, for code that has checked `D == 3`.

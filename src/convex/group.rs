@@ -1,9 +1,11 @@
 //! Cuts a batch's pairs into groups of one pair a lane, with like forms together.
 
+use super::difference::{Frame, Probe, join};
 use super::pairs::{Pair, Pairs};
 use crate::Error;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
-use crate::shape::{Posed, Support};
+use crate::math::{Pose, Vector};
+use crate::shape::{Packed, Posed, Support};
 
 /// Mixed pairs are sorted this many at a time. More would fill groups better, and take more stack.
 const RUN: usize = 1024;
@@ -47,6 +49,44 @@ impl<'a, const D: usize, A, B> Group<'a, D, A, B> {
             }
         }
         lanes.bitmask()
+    }
+}
+
+impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
+    #[inline(always)]
+    pub fn pack_a<R: Lanes>(&self) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+        A::pack(
+            #[inline(always)]
+            |lane| &self.pair(lane).0.shape,
+        )
+    }
+
+    #[inline(always)]
+    pub fn pack_b<R: Lanes>(&self) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+        B::pack(
+            #[inline(always)]
+            |lane| &self.pair(lane).1.shape,
+        )
+    }
+
+    /// The differences of the packed shapes at the group's poses, and the lanes that have valid ones.
+    #[inline(always)]
+    pub fn difference<R: Lanes>(
+        &self,
+        a: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+        b: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    ) -> (Frame<D, R>, impl Probe<D, R>, R::Mask) {
+        let a_pose = Pose::gather(
+            #[inline(always)]
+            |lane| &self.pair(lane).0.pose,
+        );
+        let b_pose = Pose::gather(
+            #[inline(always)]
+            |lane| &self.pair(lane).1.pose,
+        );
+        let (frame, probe) = join(a.by_ref(), a_pose, b.by_ref(), b_pose);
+        let lanes = frame.valid & self.lanes::<R>();
+        (frame, probe, lanes)
     }
 }
 

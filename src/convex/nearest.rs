@@ -81,7 +81,7 @@ pub(super) fn search<const D: usize, R: Lanes>(
         open = open & !far;
 
         if step == 0 {
-            it.simplex = Simplex::new(vertex);
+            it.simplex.restart(Mask::uniform(true), &vertex);
         } else {
             let gains = (it.simplex.direction.dot(vertex.point) - own_height)
                 .greater(goal.precision * own_length);

@@ -1,10 +1,11 @@
 //! Whether two shapes overlap, and MPR's estimate of how.
 
+use super::boxes;
 use super::difference::{self, Frame, Probe, Vertex};
 use super::nearest::{self, Goal, Nearest, Start};
 use super::portal::{self, Portal};
 use crate::QueryError;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 use crate::shape::{Posed, Support};
 
@@ -22,14 +23,55 @@ pub fn overlap<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
-    let portal = portal::search(&frame, &probe, frame.valid, false);
-    if portal.apart || portal.overlapping {
-        Ok(portal.overlapping)
-    } else {
-        Ok(decide(a, b)?.is_some())
+    match overlaps(&frame, &probe, frame.valid) {
+        (true, overlapping) => Ok(overlapping),
+        (false, _) => Ok(decide(a, b)?.is_some()),
     }
 }
 
+/// Where the answer is known, and where it is yes.
+///
+/// MPR takes all but two kinds of pair, which are each over twice as fast another way: two sharp boxes
+/// by their axes, and rounded shapes by the distance of their cores, which have no curve to close in on.
+#[inline(always)]
+pub(super) fn overlaps<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    lanes: R::Mask,
+) -> (R::Mask, R::Mask) {
+    let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
+    let are_round = lanes & frame.is_round;
+    let are_boxes = lanes & !are_round & frame.a.is_box & frame.b.is_box;
+    let others = lanes & !are_round & !are_boxes;
+    if are_boxes.any() {
+        (known, yes) = (are_boxes, are_boxes & !boxes::are_apart(frame));
+    }
+    if are_round.any() {
+        let nearest = within_radius(frame, probe, are_round);
+        yes = yes | nearest.near | nearest.converged;
+        known = known | yes | nearest.far;
+    }
+    if others.any() {
+        let portal = portal::search(frame, probe, others, false);
+        (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
+    }
+    (known, yes)
+}
+
+/// Searches until the cores are known to be farther apart than the rounding, or not to be.
+#[inline(always)]
+fn within_radius<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    lanes: R::Mask,
+) -> Nearest<D, R> {
+    let goal = Goal {
+        near: frame.radius + frame.share(0.5),
+        far: frame.radius + frame.noise,
+        precision: frame.share(0.5),
+    };
+    nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes)
+}
 /// MPR's own account of an overlap.
 ///
 /// Moving b by `depth` along `normal` always separates the shapes, but the normal is that of the surface
@@ -79,15 +121,10 @@ fn decide<const D: usize>(
     if !frame.valid {
         return Err(frame.error(0));
     }
-    let goal = Goal {
-        near: frame.radius + frame.share(0.5),
-        far: frame.radius + frame.noise,
-        precision: frame.share(0.5),
-    };
-    match nearest::search(&probe, Start::cold(-frame.inner().point), goal, true) {
+    match within_radius(&frame, &probe, true) {
         Nearest { far: true, .. } => Ok(None),
         Nearest { near: false, converged: false, .. } => Err(QueryError::Undecided),
-        Nearest { simplex, .. } => Ok(Some(simplex.corners)),
+        Nearest { simplex, .. } => Ok(Some(simplex.triangle())),
     }
 }
 

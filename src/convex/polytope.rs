@@ -5,7 +5,7 @@
 //! ones leave are closed only when the arrays are full.
 
 use super::difference::{Vertex, any_perpendicular, cross, left_of};
-use crate::lanes::{Lanes, Mask, Register, f32x8, set_bits};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, Register, f32x8, set_bits};
 use crate::math::Vector;
 
 /// Working memory for the depth of one overlapping pair: a polytope of up to `VERTICES` corners.
@@ -26,6 +26,9 @@ pub struct Scratch<const VERTICES: usize = 64> {
     on_a: [[f32; 3]; VERTICES],
     vertex_count: usize,
     face_count: usize,
+    /// While a vertex is added: the faces that see it, and how many replace them.
+    seen: u128,
+    new_faces: usize,
 }
 
 /// A face's outward unit normal, and its distance from the origin.
@@ -38,6 +41,73 @@ pub(super) struct Plane<const D: usize> {
 const DISTANCE: usize = 3;
 /// New faces are written this many at a time at most, at any width, so this many places must be free.
 const WRITE_AHEAD: usize = 8;
+
+/// The polytopes of some lanes, and the nearest face of each.
+pub(super) struct Growth<'a, const D: usize, const VERTICES: usize, R: Lanes> {
+    pub polytopes: &'a mut [Scratch<VERTICES>],
+    /// Each lane's place among the polytopes.
+    pub places: [u8; MAX_WIDTH],
+    pub normal: Vector<D, R>,
+    pub distance: R,
+}
+
+impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R> {
+    /// Runs a step on each lane's polytope, and returns the lanes where it said yes.
+    #[inline(always)]
+    pub fn each(
+        &mut self,
+        lanes: u32,
+        mut step: impl FnMut(usize, &mut Scratch<VERTICES>) -> bool,
+    ) -> u32 {
+        let mut passed = 0;
+        for lane in set_bits((lanes & ((1 << R::WIDTH) - 1)).into()).map(|lane| lane % R::WIDTH) {
+            if let Some(polytope) = self.polytopes.get_mut(usize::from(self.places[lane])) {
+                passed |= u32::from(step(lane, polytope)) << lane;
+            }
+        }
+        passed
+    }
+
+    /// Joins in the vertices last pushed, and finds the nearest faces. Returns the lanes that have one.
+    /// Each stage runs over all lanes before the next, so that one lane's waits are another's work.
+    #[inline(never)]
+    pub fn grow(&mut self, lanes: u32, noise: R) -> u32 {
+        self.each(
+            lanes,
+            #[inline(always)]
+            |lane, polytope| {
+                polytope.look::<D>(noise.lane(lane));
+                true
+            },
+        );
+        let lanes = self.each(
+            lanes,
+            #[inline(always)]
+            |_, polytope| polytope.cut::<D>(),
+        );
+        self.each(
+            lanes,
+            #[inline(always)]
+            |_, polytope| {
+                polytope.append_planes::<D>();
+                true
+            },
+        );
+        let (mut normal, mut distance) = (self.normal, self.distance);
+        let lanes = self.each(
+            lanes,
+            #[inline(always)]
+            |lane, polytope| {
+                let Some(plane) = polytope.nearest(normal.lane(lane)) else { return false };
+                normal.set_lane(lane, plane.normal);
+                distance.set_lane(lane, plane.distance);
+                true
+            },
+        );
+        (self.normal, self.distance) = (normal, distance);
+        lanes
+    }
+}
 
 impl<const VERTICES: usize> Default for Scratch<VERTICES> {
     fn default() -> Self {
@@ -62,78 +132,63 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             on_a: [[0.0; 3]; VERTICES],
             vertex_count: 0,
             face_count: 0,
+            seen: 0,
+            new_faces: 0,
         }
     }
 
-    /// Starts from one to `D + 1` vertices; a full simplex in space has its first three anticlockwise
-    /// as the last sees them. `hint` is the direction to try from a single one.
+    /// Empties the polytope. One to `D + 1` vertices are pushed next; a full simplex in space has its first
+    /// three anticlockwise as the last sees them.
     #[inline(always)]
-    pub(super) fn start<const D: usize>(
-        &mut self,
-        vertices: &[Vertex<D>],
-        hint: Vector<D>,
-    ) -> Option<Plane<D>> {
+    pub(super) fn clear(&mut self) {
         (self.vertex_count, self.face_count) = (0, 0);
         self.planes[DISTANCE] = [[f32::INFINITY; VERTICES]; 2];
-        for vertex in vertices {
-            self.push(vertex)?;
-        }
-        if self.vertex_count == 1 {
-            return Some(Plane { normal: hint, distance: 0.0 });
-        }
-        self.close()
     }
 
-    /// Gives the first vertices their faces. Too few have none: a direction away from them comes next.
-    fn close<const D: usize>(&mut self) -> Option<Plane<D>> {
+    /// The first vertices' faces. Too few vertices have none.
+    #[inline(always)]
+    fn first_faces<const D: usize>(&mut self) {
         let along: Vector<D> = self.point(1) - self.point(0);
-        let faces: &[[u8; 4]] = match (D, self.vertex_count) {
-            (2, 2) => &[[0, 1, 1, 0], [1, 0, 0, 0]],
-            (2, _) if left_of(along).dot(self.point(2) - self.point(0)) > 0.0 => {
-                &[[0, 1, 1, 0], [1, 2, 2, 0], [2, 0, 0, 0]]
+        let (faces, count) = match (D, self.vertex_count) {
+            (2, 2) => ([[0, 1, 1, 0], [1, 0, 0, 0], [0; 4], [0; 4]], 2),
+            (2, 3) if left_of(along).dot(self.point(2) - self.point(0)) > 0.0 => {
+                ([[0, 1, 1, 0], [1, 2, 2, 0], [2, 0, 0, 0], [0; 4]], 3)
             }
-            (2, _) => &[[1, 0, 0, 0], [2, 1, 1, 0], [0, 2, 2, 0]],
-            (_, 2) => {
-                return Some(Plane {
-                    normal: any_perpendicular(along).normalized(),
-                    distance: 0.0,
-                });
-            }
-            (_, 3) => &[[0, 1, 2, 0], [0, 2, 1, 0]],
-            _ => &[[3, 0, 1, 0], [3, 1, 2, 0], [3, 2, 0, 0], [0, 2, 1, 0]],
+            (2, 3) => ([[1, 0, 0, 0], [2, 1, 1, 0], [0, 2, 2, 0], [0; 4]], 3),
+            (3, 3) => ([[0, 1, 2, 0], [0, 2, 1, 0], [0; 4], [0; 4]], 2),
+            (3, 4) => ([[3, 0, 1, 0], [3, 1, 2, 0], [3, 2, 0, 0], [0, 2, 1, 0]], 4),
+            _ => ([[0; 4]; 4], 0),
         };
-        for (place, face) in self.corners[0].iter_mut().zip(faces) {
-            *place = *face;
-        }
-        self.append_planes::<D>(faces.len());
-        self.nearest()
+        self.corners[0][..4].copy_from_slice(&faces);
+        self.new_faces = count;
     }
 
-    /// Adds a vertex beyond the nearest face, and returns the face that is then nearest; or nothing,
-    /// when the capacity is used up or rounding has tangled the surface. `noise` is the planes' rounding.
-    #[inline(never)]
-    pub(super) fn add<const D: usize>(
-        &mut self,
-        vertex: &Vertex<D>,
-        noise: f32,
-    ) -> Option<Plane<D>> {
-        let new = self.push(vertex)?;
-        if self.vertex_count <= D {
-            return self.close();
-        }
+    /// Finds the faces that see the newest vertex by more than `noise`, the planes' rounding.
+    #[inline(always)]
+    fn look<const D: usize>(&mut self, noise: f32) {
         // A horizon rarely has more than eight edges, and eight more places are written ahead.
         if self.face_count + 2 * WRITE_AHEAD > 2 * VERTICES {
             self.close_holes();
         }
+        let newest = Vector::splat(self.point(self.vertex_count.wrapping_sub(1)));
+        self.seen = self.faces_where(
+            #[inline(always)]
+            |block, distance| {
+                let normal = Vector::<D, Register>::from_fn(|axis| self.load(axis, block));
+                normal.dot(newest).greater(distance + Register::splat(noise))
+            },
+        );
+    }
 
-        let mut seen = 0u128;
-        for start in (0..self.face_count.min(2 * VERTICES)).step_by(Register::WIDTH) {
-            let normal = Vector::<D, Register>::from_fn(|axis| self.load(axis, start));
-            let sees = (normal.dot(Vector::splat(vertex.point)) - Register::splat(noise))
-                .greater(self.load(DISTANCE, start));
-            seen |= u128::from(sees.bitmask()) << start;
+    /// Replaces those faces by a fan from the newest vertex to their outline, still without planes.
+    /// Fails, and changes no face, if the capacity is used up or rounding has tangled the surface.
+    #[inline(always)]
+    fn cut<const D: usize>(&mut self) -> bool {
+        if self.face_count == 0 {
+            self.first_faces::<D>();
+            return true;
         }
-
+        let (new, seen) = (self.vertex_count.wrapping_sub(1) as u8, self.seen);
         let mut touched = 0u64;
         for face in faces_in(seen) {
             let corners = self.corners_of(face);
@@ -168,18 +223,19 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             || count < D
             || self.face_count + count.next_multiple_of(WRITE_AHEAD) > 2 * VERTICES
         {
-            return None;
+            return false;
         }
         for face in faces_in(seen) {
             self.planes[DISTANCE].as_flattened_mut()[face % (2 * VERTICES)] = f32::INFINITY;
         }
-        self.append_planes::<D>(count);
-        self.nearest()
+        self.new_faces = count;
+        true
     }
 
-    /// Finds the planes of the `count` faces whose corners follow the last face's.
+    /// Finds the new faces' planes.
     #[inline(always)]
-    fn append_planes<const D: usize>(&mut self, count: usize) {
+    fn append_planes<const D: usize>(&mut self) {
+        let count = self.new_faces;
         // A horizon has about five edges, so sixteen lanes would gain nothing.
         if Register::WIDTH > WRITE_AHEAD {
             self.append_planes_in::<D, f32x8>(count);
@@ -192,13 +248,17 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     fn append_planes_in<const D: usize, R: Lanes>(&mut self, count: usize) {
         let end = self.face_count + count;
         for start in (self.face_count..end).step_by(R::WIDTH) {
-            let Some(faces) = self.corners.as_flattened().get(start..start + R::WIDTH) else {
-                break;
-            };
+            // Copied one face at a time: a vector load of corners that were just stored as bytes would stall.
+            let mut rows = [[[0.0; 4]; 3]; WRITE_AHEAD];
+            let faces = self.corners.as_flattened().get(start..end).unwrap_or_default();
+            for (rows, face) in rows.iter_mut().zip(faces).take(R::WIDTH) {
+                let row = |place: usize| self.points[usize::from(face[place]) % VERTICES];
+                *rows = [row(0), row(1), row(2)];
+            }
             let corner = |place: usize| {
                 Vector::<D, R>::from_rows(
                     #[inline(always)]
-                    |lane| self.points[usize::from(faces[lane][place]) % VERTICES],
+                    |lane| rows[lane % WRITE_AHEAD][place],
                 )
                 .0
             };
@@ -213,8 +273,8 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             };
             let length = normal.length();
             let share = R::ONE / length;
-            let is_face = length.greater(R::splat(1e-18))
-                & R::from_fn(|lane| lane as f32).less(R::splat((end - start) as u8 as f32));
+            // Spare lanes have no area either, and become holes.
+            let is_face = length.greater(R::splat(1e-18));
             let distance = R::select(is_face, normal.dot(first) * share, R::splat(f32::INFINITY));
             for (plane, values) in self.planes.iter_mut().zip((normal * share).padded(distance)) {
                 if let Some(places) = plane.as_flattened_mut().get_mut(start..start + R::WIDTH) {
@@ -225,33 +285,48 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         self.face_count = end;
     }
 
-    /// The face nearest the origin; the first of equals.
+    /// The face nearest the origin; the first of equals. Before there are faces, a direction that leads
+    /// away from the vertices, which is `hint` from a single one.
     #[inline(always)]
-    fn nearest<const D: usize>(&self) -> Option<Plane<D>> {
-        let blocks = (0..self.face_count.min(2 * VERTICES)).step_by(Register::WIDTH);
-        let least = blocks.clone().fold(Register::splat(f32::INFINITY), |least, start| {
-            self.load(DISTANCE, start).lesser(least)
-        });
-        let least = -(-least).greatest();
-        let face =
-            self.faces_where(|distance| distance.equals(Register::splat(least))).trailing_zeros();
-        (least < f32::INFINITY).then(|| self.plane(face as usize))
+    fn nearest<const D: usize>(&self, hint: Vector<D>) -> Option<Plane<D>> {
+        if self.vertex_count < D {
+            let along = self.point(1) - self.point(0);
+            let normal =
+                if self.vertex_count == 1 { hint } else { any_perpendicular(along).normalized() };
+            return Some(Plane { normal, distance: 0.0 });
+        }
+        let mut most = Register::splat(f32::NEG_INFINITY);
+        for block in 0..self.blocks() {
+            most = (-self.load(DISTANCE, block)).larger(most);
+        }
+        let most = most.greatest();
+        let face = self
+            .faces_where(|_, distance| (-distance).equals(Register::splat(most)))
+            .trailing_zeros();
+        (most > f32::NEG_INFINITY).then(|| self.plane(face as usize))
+    }
+
+    /// The faces that pass a test, which gets a block's index and its distances.
+    #[inline(always)]
+    fn faces_where(&self, test: impl Fn(usize, Register) -> <Register as Lanes>::Mask) -> u128 {
+        let mut faces = 0;
+        for block in 0..self.blocks() {
+            faces |= u128::from(test(block, self.load(DISTANCE, block)).bitmask())
+                << (block * Register::WIDTH);
+        }
+        faces
     }
 
     #[inline(always)]
-    fn faces_where(&self, test: impl Fn(Register) -> <Register as Lanes>::Mask) -> u128 {
-        let blocks = (0..self.face_count.min(2 * VERTICES)).step_by(Register::WIDTH);
-        blocks.fold(0, |faces, start| {
-            faces | u128::from(test(self.load(DISTANCE, start)).bitmask()) << start
-        })
+    fn blocks(&self) -> usize {
+        self.face_count.min(2 * VERTICES).div_ceil(Register::WIDTH)
     }
-
     /// The planes of the faces nearer than `limit`.
     pub(super) fn planes_within<const D: usize>(
         &self,
         limit: f32,
     ) -> impl Iterator<Item = Plane<D>> {
-        faces_in(self.faces_where(|distance| distance.less(Register::splat(limit))))
+        faces_in(self.faces_where(|_, distance| distance.less(Register::splat(limit))))
             .map(|face| self.plane(face))
     }
 
@@ -274,9 +349,9 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         if self.face_count == 0 {
             return on([0, self.vertex_count.saturating_sub(1), 0]);
         }
-        let tied = self.faces_where(|distance| distance.equals(Register::splat(plane.distance)));
-        let close =
-            self.faces_where(|distance| distance.at_most(Register::splat(plane.distance + slack)));
+        let tied = self.faces_where(|_, distance| distance.equals(Register::splat(plane.distance)));
+        let close = self
+            .faces_where(|_, distance| distance.at_most(Register::splat(plane.distance + slack)));
         faces_in(tied).chain(faces_in(close & !tied)).find_map(|face| on(self.corners_of(face)))
     }
 
@@ -284,7 +359,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     fn close_holes(&mut self) {
         let mut kept = 0;
         for face in
-            faces_in(self.faces_where(|distance| distance.less(Register::splat(f32::INFINITY))))
+            faces_in(self.faces_where(|_, distance| distance.less(Register::splat(f32::INFINITY))))
         {
             let (from, to) = (face % (2 * VERTICES), kept % (2 * VERTICES));
             for plane in &mut self.planes {
@@ -301,15 +376,18 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         self.face_count = kept;
     }
 
+    /// Stores a vertex for [`Growth::grow`] to join in; false if the capacity is used up.
     #[inline(always)]
-    fn push<const D: usize>(&mut self, vertex: &Vertex<D>) -> Option<u8> {
-        let index = self.vertex_count;
-        *self.points.get_mut(index)? = vertex.point.padded(0.0);
-        *self.on_a.get_mut(index)? = vertex.on_a.resized().0;
+    pub(super) fn push<const D: usize>(&mut self, vertex: &Vertex<D>) -> bool {
+        let (Some(point), Some(on_a)) =
+            (self.points.get_mut(self.vertex_count), self.on_a.get_mut(self.vertex_count))
+        else {
+            return false;
+        };
+        (*point, *on_a) = (vertex.point.padded(0.0), vertex.on_a.resized().0);
         self.vertex_count += 1;
-        Some(index as u8)
+        true
     }
-
     #[inline(always)]
     fn point<const D: usize>(&self, index: usize) -> Vector<D> {
         Vector(self.points[index % VERTICES]).resized()
@@ -328,9 +406,9 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     }
 
     #[inline(always)]
-    fn load(&self, row: usize, start: usize) -> Register {
+    fn load(&self, row: usize, block: usize) -> Register {
         let blocks = self.planes[row].as_flattened().as_chunks::<{ Register::WIDTH }>().0;
-        let block = &blocks[start / Register::WIDTH % (2 * VERTICES / Register::WIDTH)];
+        let block = &blocks[block % (2 * VERTICES / Register::WIDTH)];
         Register::from_fn(|lane| block[lane])
     }
 }

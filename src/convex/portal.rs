@@ -47,7 +47,8 @@ pub(super) fn search<const D: usize, R: Lanes>(
     let mut portal =
         Portal { corners: [v0; 3], normal: ray, height: R::ZERO, apart: no, overlapping: no };
     let (mut open, mut found) = (lanes, no);
-    let is_round = frame.radius.greater(R::ZERO);
+    // Only the estimate brings rounded shapes here.
+    let is_round = frame.is_round & Mask::uniform(to_surface);
     let near = frame.share(if to_surface { 0.5 } else { 0.25 });
 
     for step in 0..MAX_STEPS {

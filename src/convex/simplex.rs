@@ -4,14 +4,14 @@
 //! directions do. Each sign and direction is exact for corners moved by a rounding error, however thin the
 //! simplex: a product is always taken with a vector that was first made perpendicular to the edge.
 
-use super::difference::{Vertex, cross, left_of, likely_needed};
+use super::difference::{Vertex, cross, left_of};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
 /// A point, a segment or a triangle whose nearest point to the origin is in its interior.
 #[derive(Clone, Copy)]
 pub(super) struct Simplex<const D: usize, R: Lanes> {
-    /// The newest first; missing ones repeat it. A triangle is anticlockwise as the origin sees it.
+    /// The newest first; missing ones hold leftovers. A triangle is anticlockwise as the origin sees it.
     pub corners: [Vertex<D, R>; 3],
     pub has_second: R::Mask,
     pub has_third: R::Mask,
@@ -47,13 +47,12 @@ impl<const D: usize, R: Lanes> Edge<D, R> {
         self.toward.dot(other.along).greater(R::ZERO)
     }
 
-    /// Where the origin is in front of the face from this edge anticlockwise to `next`.
+    /// The normal of the face from this edge anticlockwise to `next`.
     #[inline(always)]
-    fn shows_face(&self, next: &Self) -> R::Mask {
-        cross(self.toward, self.along).dot(next.along).greater(R::ZERO)
+    fn normal_with(&self, next: &Self) -> Vector<D, R> {
+        cross(self.along, next.along.rejected_from(self.along))
     }
 }
-
 impl<const D: usize, R: Lanes> Simplex<D, R> {
     #[inline(always)]
     pub fn new(vertex: Vertex<D, R>) -> Self {
@@ -64,9 +63,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
     /// Starts again from one vertex in the masked lanes.
     #[inline(always)]
     pub fn restart(&mut self, lanes: R::Mask, vertex: &Vertex<D, R>) {
-        for corner in &mut self.corners {
-            corner.replace(lanes, vertex);
-        }
+        self.corners[0].replace(lanes, vertex);
         (self.has_second, self.has_third) = (self.has_second & !lanes, self.has_third & !lanes);
         self.direction = Vector::select(lanes, -vertex.point, self.direction);
     }
@@ -93,65 +90,77 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
             let (yields_12, yields_21) =
                 (has_second & first.yields_to(&second), second.yields_to(&first));
             let mut on_second = has_second & second.ahead & !yields_21;
-            is_edge = is_edge & !yields_12;
-            is_face = yields_12 & yields_21;
+            (is_edge, is_face) = (is_edge & !yields_12, yields_12 & yields_21);
             if D == 2 {
                 (enclosed, is_face) = (is_face, no);
-            } else if (has_third & lanes).any() {
-                let third = Edge::new(new.point, old[2].point);
-                let shows = [
-                    first.shows_face(&second),
-                    second.shows_face(&third),
-                    third.shows_face(&first),
-                ];
-                enclosed = has_third
-                    & !(shows[0] | shows[1] | shows[2])
-                    & (first.ahead | second.ahead | third.ahead);
-                if likely_needed::<R>(!enclosed) {
+            } else {
+                // A lone triangle is turned over where the origin is behind it.
+                let normal = first.normal_with(&second);
+                let shows_12 = normal.dot(new.point).less(R::ZERO);
+                let is_backward = is_face & !has_third & !shows_12;
+                is_face = is_face & (shows_12 | !has_third);
+                direction =
+                    Vector::select(is_face, Vector::select(shows_12, normal, -normal), direction);
+                kept[0].replace(is_backward, &old[1]);
+                kept[1].replace(is_backward, &old[0]);
+
+                if (has_third & lanes).any() {
+                    let third = Edge::new(new.point, old[2].point);
+                    let (normal_23, normal_31) =
+                        (second.normal_with(&third), third.normal_with(&first));
+                    let (shows_23, shows_31) = (
+                        normal_23.dot(new.point).less(R::ZERO),
+                        normal_31.dot(new.point).less(R::ZERO),
+                    );
+                    enclosed = has_third
+                        & !(shows_12 | shows_23 | shows_31)
+                        & (first.ahead | second.ahead | third.ahead);
+
                     let (yields_13, yields_31) =
                         (has_third & first.yields_to(&third), third.yields_to(&first));
                     let (yields_23, yields_32) =
                         (has_third & second.yields_to(&third), third.yields_to(&second));
-                    is_edge = is_edge & !yields_13;
-                    on_second = on_second & !yields_23;
-                    is_face = is_face & (shows[0] | !has_third);
-                    let on_23 = yields_23 & yields_32 & shows[1] & !is_face;
-                    let on_31 = yields_13 & yields_31 & shows[2] & !is_face & !on_23;
+                    let on_23 = yields_23 & yields_32 & shows_23 & !is_face;
+                    let on_31 = yields_13 & yields_31 & shows_31 & !is_face & !on_23;
                     is_face = is_face | on_23 | on_31;
                     let on_third = has_third & third.ahead & !yields_31 & !yields_32 & !is_face;
-                    kept[0].replace(on_23 | on_third, &old[2]);
-                    kept[1].replace(on_31, &old[2]);
+                    (is_edge, on_second) =
+                        ((is_edge & !yields_13) | on_third, on_second & !yields_23);
+                    kept[0].replace(on_23, &old[1]);
+                    kept[1].replace(on_23, &old[2]);
+                    kept[0].replace(on_31 | on_third, &old[2]);
+                    kept[1].replace(on_31, &old[0]);
+                    direction = Vector::select(
+                        on_23,
+                        normal_23,
+                        Vector::select(on_31, normal_31, direction),
+                    );
                     direction = Vector::select(on_third, third.toward, direction);
-                    is_edge = is_edge | on_third;
                 }
             }
             on_second = on_second & !is_face;
             kept[0].replace(on_second, &old[1]);
             direction = Vector::select(on_second, second.toward, direction);
             is_edge = is_edge | on_second | is_face;
-
-            if D == 3 && likely_needed::<R>(is_face & !enclosed) {
-                let along = kept[0].point - new.point;
-                let normal = cross(along, (kept[1].point - new.point).rejected_from(along));
-                let is_backward = is_face & normal.dot(new.point).greater(R::ZERO);
-                direction = Vector::select(
-                    is_face,
-                    Vector::select(is_backward, -normal, normal),
-                    direction,
-                );
-                let [front, back] = kept;
-                kept[0].replace(is_backward, &back);
-                kept[1].replace(is_backward, &front);
-            }
         }
 
         let changed = lanes & !enclosed;
-        self.restart(changed, new);
-        self.corners[1].replace(changed & is_edge, &kept[0]);
-        self.corners[2].replace(changed & is_face, &kept[1]);
-        self.has_second = self.has_second | (changed & is_edge);
-        self.has_third = self.has_third | (changed & is_face);
-        self.direction = Vector::select(changed & is_edge, direction, self.direction);
+        self.corners[0].replace(changed, new);
+        self.corners[1].replace(changed, &kept[0]);
+        self.corners[2].replace(changed, &kept[1]);
+        self.has_second = (self.has_second & !changed) | (changed & is_edge);
+        self.has_third = (self.has_third & !changed) | (changed & is_face);
+        self.direction =
+            Vector::select(changed, Vector::select(is_edge, direction, -new.point), self.direction);
         lanes & enclosed
+    }
+
+    /// The corners, with the first in place of those that are missing.
+    #[inline(always)]
+    pub fn triangle(&self) -> [Vertex<D, R>; 3] {
+        let mut corners = [self.corners[0]; 3];
+        corners[1].replace(self.has_second, &self.corners[1]);
+        corners[2].replace(self.has_third, &self.corners[2]);
+        corners
     }
 }

@@ -119,11 +119,11 @@ pub(super) fn search<const D: usize, R: Lanes>(
     }
 
     let normal = normal * (R::ONE / normal.safe_length());
-    let mut touch = Vertex::blend(&simplex.corners, normal * -frame.radius);
+    let mut touch = Vertex::blend(&simplex.triangle(), normal * -frame.radius);
     if enclosed.any() {
         // Rounding has put the point just inside the simplex, and it may be under any of the faces.
         for place in 0..D {
-            let mut face = simplex.corners;
+            let mut face = simplex.triangle();
             face[place] = apex;
             face[2] = face[D - 1];
             let other = Vertex::blend(&face, Vector::ZERO);

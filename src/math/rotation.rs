@@ -53,8 +53,14 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     #[inline(always)]
     pub(crate) fn is_valid(self) -> R::Mask {
         // The product of two such rotations still has a squared length that `f32` holds.
+        self.has_norm_within(1e13)
+    }
+
+    /// Where the squared length is between `bound` and its reciprocal.
+    #[inline(always)]
+    pub(crate) fn has_norm_within(self, bound: f32) -> R::Mask {
         let norm = self.norm_squared();
-        norm.greater(R::splat(1e-13)) & norm.less(R::splat(1e13))
+        norm.greater(R::splat(1.0 / bound)) & norm.less(R::splat(bound))
     }
 
     #[inline(always)]
@@ -73,11 +79,10 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
             [x * j - w * k, R::ONE - (x * i + z * k), y * k + w * i],
             [x * k + w * j, y * k - w * i, R::ONE - (x * i + y * j)],
         ];
-        let mut matrix = Matrix([Vector::ZERO; D]);
-        for (column, entries) in matrix.0.iter_mut().zip(columns) {
-            *column = Vector(entries).resized();
-        }
-        matrix
+        Matrix::from_fn(
+            #[inline(always)]
+            |axis| Vector(columns[axis]).resized(),
+        )
     }
 }
 
@@ -152,6 +157,12 @@ impl<const D: usize, R: Lanes> Mul for Rotation<D, R> {
 pub(crate) struct Matrix<const D: usize, R = f32>(pub [Vector<D, R>; D]);
 
 impl<const D: usize, R: Lanes> Matrix<D, R> {
+    #[inline(always)]
+    pub fn from_fn(column: impl Fn(usize) -> Vector<D, R>) -> Self {
+        let mut matrix = Self([column(D - 1); D]);
+        (matrix.0[0], matrix.0[1]) = (column(0), column(1));
+        matrix
+    }
     #[inline(always)]
     pub fn apply(&self, vector: Vector<D, R>) -> Vector<D, R> {
         let first_two = self.0[0] * vector[0] + self.0[1] * vector[1];

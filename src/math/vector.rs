@@ -16,16 +16,14 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// A component for each axis, from its index.
     #[inline(always)]
     pub fn from_fn(mut component: impl FnMut(usize) -> R) -> Self {
-        // `array::from_fn` is not always inlined for wide lanes.
-        let mut vector = Self::ZERO;
-        let mut axis = 0;
-        while axis < D {
-            vector.0[axis] = component(axis);
-            axis += 1;
+        // Without a loop: one that is unrolled late leaves the vector in memory, and stalls its next load.
+        let mut vector = Self([component(0); D]);
+        vector.0[1] = component(1);
+        if D > 2 {
+            vector.0[D - 1] = component(D - 1);
         }
         vector
     }
-
     /// The unit vector along an axis.
     #[inline(always)]
     pub fn axis(axis: usize) -> Self {
@@ -64,9 +62,9 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// Replaces the vector of one lane.
     #[inline(always)]
     pub fn set_lane(&mut self, lane: usize, vector: Vector<D>) {
-        for axis in 0..D {
-            self[axis].set_lane(lane, vector[axis]);
-        }
+        self[0].set_lane(lane, vector[0]);
+        self[1].set_lane(lane, vector[1]);
+        self[D - 1].set_lane(lane, vector[D - 1]);
     }
 
     /// `yes` where the mask is set and `no` elsewhere.

@@ -74,7 +74,12 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
 
     #[inline(always)]
     fn form(&self) -> Option<u8> {
-        Some(self.form_number())
+        // Rounded boxes take another path than sharp ones.
+        Some(if matches!(self, Self::Sphere(_) | Self::Capsule(_)) {
+            0
+        } else {
+            1 + self.form_number()
+        })
     }
 
     /// Runs each form that some lane has, over all lanes. A grouped batch mostly has one.

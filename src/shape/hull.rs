@@ -1,7 +1,9 @@
-//! Convex hulls of point sets, and the SIMD search for their farthest point.
+//! Convex hulls of point sets.
 
-use super::{Face, Outline, Support, hull_face};
-use crate::lanes::{Lanes, Mask, Register, f32x4};
+use super::search::farthest;
+use super::support::ask_in_turn;
+use super::{Face, Outline, Packed, Support, hull_face, simplex};
+use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::math::Vector;
 use crate::{Error, QueryError};
 
@@ -30,7 +32,7 @@ struct Extent<const D: usize> {
     half_extents: Vector<D>,
 }
 
-/// The search counts points in `f32` lanes, which is exact this far.
+/// Far more than any hull needs, and few enough that `f32` counts them exactly.
 const MAX_POINTS: usize = 1 << 24;
 
 impl<'a, const D: usize> Hull<'a, D> {
@@ -107,6 +109,19 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     fn face(&self, direction: Vector<D>) -> Face<D> {
         hull_face::find(self.points, &self.outline(), direction)
     }
+
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
+    where
+        Self: 'a,
+    {
+        pack(
+            #[inline(always)]
+            move |lane| *shape(lane),
+        )
+    }
 }
 
 impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
@@ -123,70 +138,78 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
     fn face(&self, direction: Vector<D>) -> Face<D> {
         self.as_hull().face(direction)
     }
-}
 
-/// The index of the point farthest along `direction`.
-#[inline(never)]
-pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> usize {
-    best_point(points, &Height(direction))
-}
-
-/// Ranks points, at any width.
-pub(super) trait Score<const D: usize> {
-    fn of<R: Lanes>(&self, point: Vector<D, R>) -> R;
-}
-
-struct Height<const D: usize>(Vector<D>);
-
-impl<const D: usize> Score<D> for Height<D> {
     #[inline(always)]
-    fn of<R: Lanes>(&self, point: Vector<D, R>) -> R {
-        point.dot(Vector::splat(self.0))
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+        pack(
+            #[inline(always)]
+            move |lane| shape(lane).as_hull(),
+        )
     }
 }
 
-/// The index of the point with the highest score. The first wins a tie, so every width agrees.
+/// Hulls up to this size are copied into lanes, where one pass searches them all. More would take over 3 KiB of stack.
+const LANE_POINTS: usize = 16;
+
 #[inline(always)]
-pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: &impl Score<D>) -> usize {
-    if points.len() >= Register::WIDTH {
-        search::<D, Register>(points, score)
-    } else {
-        search_few(points, score)
-    }
+fn pack<'a, const D: usize, R: Lanes>(
+    hull: impl Fn(usize) -> Hull<'a, D> + Copy,
+) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+    let most = (0..R::WIDTH).fold(0, |most, lane| hull(lane).points.len().max(most));
+    let count = if most <= LANE_POINTS { most } else { 0 };
+    let outline = Outline::gather(
+        #[inline(always)]
+        |lane| hull(lane).outline(),
+    );
+    let columns: [[R; D]; LANE_POINTS] = transpose(hull, count);
+    Packed::new(
+        outline,
+        #[inline(always)]
+        move |direction, wanted| match columns.get(..count) {
+            Some([first, rest @ ..]) => simplex::farthest(
+                Vector(*first),
+                rest.iter().map(|&point| Vector(point)),
+                direction,
+            ),
+            _ => ask_in_turn(
+                direction,
+                wanted,
+                #[inline(always)]
+                |lane, direction| hull(lane).support(direction),
+            ),
+        },
+    )
 }
 
+/// Puts the first `count` points of each lane's hull in columns. A shorter hull repeats its first point,
+/// which wins no tie a second time.
 #[inline(never)]
-fn search_few<const D: usize>(points: &[[f32; D]], score: &impl Score<D>) -> usize {
-    if Register::WIDTH > 4 && points.len() >= 4 {
-        search::<D, f32x4>(points, score)
-    } else {
-        search::<D, f32>(points, score)
+fn transpose<'a, const D: usize, R: Lanes>(
+    hull: impl Fn(usize) -> Hull<'a, D>,
+    count: usize,
+) -> [[R; D]; LANE_POINTS] {
+    let mut columns = [[R::ZERO; D]; LANE_POINTS];
+    if count == 0 {
+        return columns;
     }
-}
-
-/// Needs at least `R::WIDTH` points: the last block steps back over earlier ones, so there is no tail.
-#[inline(always)]
-fn search<const D: usize, R: Lanes>(points: &[[f32; D]], score: &impl Score<D>) -> usize {
-    let Some(last) = points.len().checked_sub(R::WIDTH) else { return 0 };
-    let block = |start: usize| Vector(R::from_points(points.get(start..).unwrap_or_default()));
-    // A NaN never enters `best`, where each target's reduction would treat it differently.
-    let mut best = score.of(block(0)).larger(R::splat(f32::NEG_INFINITY));
-    let mut best_start = R::ZERO;
-    let mut start = 0;
-    while start < last {
-        start = last.min(start + R::WIDTH);
-        let scores = score.of(block(start));
-        best_start = R::select(scores.greater(best), R::splat(start as i32 as f32), best_start);
-        best = scores.larger(best);
+    let mut padded = [[[0.0; D]; LANE_POINTS]; MAX_WIDTH];
+    for (lane, padded) in padded.iter_mut().enumerate().take(R::WIDTH) {
+        let points = hull(lane).points;
+        if let Some(all) = points.first_chunk() {
+            *padded = *all;
+        } else if let (Some(&first), Some(_)) = (points.first(), padded.get(points.len())) {
+            *padded = [first; LANE_POINTS];
+            padded[..points.len()].copy_from_slice(points);
+        }
     }
-    let winners = best.equals(R::splat(best.greatest()));
-    let bits = winners.bitmask();
-    if last == 0 {
-        return bits.trailing_zeros() as usize;
+    let blocks = columns.as_flattened_mut().as_chunks_mut::<4>().0;
+    for (block, columns) in blocks.iter_mut().enumerate().take((count * D).div_ceil(4)) {
+        *columns = R::from_rows(
+            #[inline(always)]
+            |lane| padded[lane].as_flattened().as_chunks().0[block],
+        );
     }
-    let index = |lane: usize| best_start.lane(lane) as u32 as usize + lane;
-    if bits & bits.wrapping_sub(1) == 0 {
-        return index(bits.trailing_zeros() as usize);
-    }
-    winners.indices().map(index).min().unwrap_or(0)
+    columns
 }

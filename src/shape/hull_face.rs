@@ -4,7 +4,7 @@
 //! until it lies on a face, each time by the least angle. The points in that plane are then ordered.
 
 use super::face::MAX_CORNERS;
-use super::hull::{Score, best_point, farthest};
+use super::search::{Score, best_point, farthest};
 use super::{Face, Outline};
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -29,6 +29,7 @@ impl<const D: usize> View<D> {
 }
 
 /// Ranks points by how little the plane must tip to meet them, about `hinge` if that is not zero.
+#[derive(Clone, Copy)]
 struct Tip<const D: usize> {
     view: View<D>,
     normal: Vector<D>,
@@ -55,6 +56,7 @@ impl<const D: usize> Score<D> for Tip<D> {
 }
 
 /// Ranks the points of a plane by their height along a direction in it.
+#[derive(Clone, Copy)]
 struct InPlane<const D: usize> {
     view: View<D>,
     normal: Vector<D>,
@@ -84,7 +86,7 @@ pub(super) fn find<const D: usize>(
     let mut tip = Tip { view, normal: direction, hinge: Vector::ZERO };
     let mut edge = Vector::ZERO;
     for _ in 1..D {
-        let arm = tip.arm(point(best_point(points, &tip)));
+        let arm = tip.arm(point(best_point(points, tip)));
         let (along, tipped) = (arm.normalized(), tip.normal.rejected_from(arm));
         if arm.length() <= slack || tipped.length() <= FLATNESS {
             break;
@@ -100,7 +102,7 @@ pub(super) fn find<const D: usize>(
 
     // Two ends, then the farthest point beyond each edge until none has one: a hull in the plane.
     let extreme =
-        |along: Vector<D>| best_point(points, &InPlane { view, normal: tip.normal, along });
+        |along: Vector<D>| best_point(points, InPlane { view, normal: tip.normal, along });
     let mut ring = heapless::Vec::<usize, MAX_CORNERS>::new();
     // A fixed direction, where it spans the face, keeps the same corners whichever edge led here.
     let ends_along = |along: Vector<D>| [extreme(along), extreme(-along)];

@@ -10,6 +10,7 @@ mod hull;
 mod hull_face;
 mod outline;
 mod primitive;
+mod search;
 mod simplex;
 mod support;
 mod wrapper;

@@ -34,13 +34,15 @@ impl<const D: usize> Triangle<D> {
     }
 }
 
+/// The farthest of each lane's points; the first of equals.
 #[inline(always)]
-fn farthest<const D: usize, const N: usize, R: Lanes>(
-    vertices: &[Vector<D, R>; N],
+pub(super) fn farthest<const D: usize, R: Lanes>(
+    first: Vector<D, R>,
+    rest: impl Iterator<Item = Vector<D, R>>,
     direction: Vector<D, R>,
 ) -> Vector<D, R> {
-    let (mut best, mut best_height) = (vertices[0], vertices[0].dot(direction));
-    for &vertex in &vertices[1..] {
+    let (mut best, mut best_height) = (first, first.dot(direction));
+    for vertex in rest {
         let height = vertex.dot(direction);
         best = Vector::select(height.greater(best_height), vertex, best);
         best_height = height.larger(best_height);
@@ -65,7 +67,7 @@ macro_rules! simplex {
         impl<const D: usize> Support<D> for $type<D> {
             #[inline(always)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
-                farthest(&self.vertices, direction)
+                farthest(self.vertices[0], self.vertices[1..].iter().copied(), direction)
             }
             #[inline(always)]
             fn outline(&self) -> Outline<D> {
@@ -96,7 +98,9 @@ macro_rules! simplex {
                 Packed::new(
                     outline(&vertices),
                     #[inline(always)]
-                    move |direction, _| farthest(&vertices, direction),
+                    move |direction, _| {
+                        farthest(vertices[0], vertices[1..].iter().copied(), direction)
+                    },
                 )
             }
         }

@@ -86,6 +86,16 @@ impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Pac
     pub fn new(outline: Outline<D, R>, support: F) -> Self {
         Self { outline, support }
     }
+
+    /// The same shapes, borrowed: their points can be too large to move about.
+    #[inline(always)]
+    pub(crate) fn by_ref(&self) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+        Packed::new(
+            self.outline,
+            #[inline(always)]
+            |direction, wanted| (self.support)(direction, wanted),
+        )
+    }
 }
 
 /// One shape in the single lane. Unlike [`Support::pack`], it takes trait objects too.
