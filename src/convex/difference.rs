@@ -133,6 +133,11 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
         Vertex { point, on_a: self.a.inner }
     }
 
+    #[inline(always)]
+    pub fn are_sharp_boxes(&self) -> R::Mask {
+        self.a.is_box & self.b.is_box & !self.is_round
+    }
+
     /// A share of the tolerance.
     #[inline(always)]
     pub fn share(&self, share: f32) -> R {

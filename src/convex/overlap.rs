@@ -41,7 +41,7 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
 ) -> (R::Mask, R::Mask) {
     let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
     let are_round = lanes & frame.is_round;
-    let are_boxes = lanes & !are_round & frame.a.is_box & frame.b.is_box;
+    let are_boxes = lanes & frame.are_sharp_boxes();
     let others = lanes & !are_round & !are_boxes;
     if are_boxes.any() {
         (known, yes) = (are_boxes, are_boxes & !boxes::are_apart(frame));
@@ -187,7 +187,14 @@ pub(super) fn distances<const D: usize, R: Lanes>(
         far: R::splat(f32::INFINITY),
         precision: frame.share(0.75),
     };
-    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes);
+    let mut meet = lanes & frame.are_sharp_boxes();
+    if meet.any() {
+        meet = meet & !boxes::are_apart(frame);
+        if (lanes & !meet).none() {
+            return (R::ZERO, meet);
+        }
+    }
+    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes & !meet);
     let distance = (nearest.separation().1 - frame.radius) / frame.scale;
-    (R::select(nearest.near, R::ZERO, distance), nearest.near | nearest.converged)
+    (R::select(nearest.converged, distance, R::ZERO), meet | nearest.near | nearest.converged)
 }

@@ -33,6 +33,17 @@ pub(super) struct Portal<const D: usize, R: Lanes> {
     pub overlapping: R::Mask,
 }
 
+/// How far the portal is pushed.
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    /// Until the origin is behind it.
+    Origin,
+    /// Until it lies on the surface.
+    Surface,
+    /// Until it lies on the surface where the ray leaves, however shallow the ray's angle.
+    Exit,
+}
+
 /// Runs MPR until the origin is behind the portal or, with `to_surface`, until the portal lies on the surface.
 #[inline(always)]
 pub(super) fn search<const D: usize, R: Lanes>(
@@ -42,13 +53,48 @@ pub(super) fn search<const D: usize, R: Lanes>(
     to_surface: bool,
 ) -> Portal<D, R> {
     let v0 = frame.inner();
+    let (mut portal, open) =
+        push(frame, probe, v0, lanes, if to_surface { Until::Surface } else { Until::Origin });
+    let unproved = lanes & !portal.apart & !portal.overlapping;
+    if unproved.any() {
+        // On the surface a normal and its height are wanted too, which a flat portal or the cap denies.
+        let has_normal = !open & portal.normal.max_norm().greater(R::splat(SHORTEST_NORMAL));
+        let finished = if to_surface { unproved & has_normal } else { unproved };
+        portal.overlapping =
+            portal.overlapping | (finished & portal.holds_origin(-v0.point, frame.share(0.5)));
+    }
+    portal
+}
+
+/// The portal where a ray from the origin along the unit vector `ray` leaves the cores' difference.
+/// Nothing is proved but the support plane, in the lanes that are not returned as still open.
+#[inline(always)]
+pub(super) fn exit<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    ray: Vector<D, R>,
+    lanes: R::Mask,
+) -> (Portal<D, R>, R::Mask) {
+    push(frame, probe, Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
+}
+
+/// Discovers and refines. Returns the portal, and the lanes that ran into the cap.
+#[inline(always)]
+fn push<const D: usize, R: Lanes>(
+    frame: &Frame<D, R>,
+    probe: &impl Probe<D, R>,
+    v0: Vertex<D, R>,
+    lanes: R::Mask,
+    until: Until,
+) -> (Portal<D, R>, R::Mask) {
+    let to_surface = until != Until::Origin;
     let ray = -v0.point;
     let no = R::Mask::uniform(false);
     let mut portal =
         Portal { corners: [v0; 3], normal: ray, height: R::ZERO, apart: no, overlapping: no };
     let (mut open, mut found) = (lanes, no);
     // Only the estimate brings rounded shapes here.
-    let is_round = frame.is_round & Mask::uniform(to_surface);
+    let is_round = frame.is_round & Mask::uniform(until == Until::Surface);
     let near = frame.share(if to_surface { 0.5 } else { 0.25 });
 
     for step in 0..MAX_STEPS {
@@ -80,11 +126,16 @@ pub(super) fn search<const D: usize, R: Lanes>(
         let height = normal.dot(beyond.point);
         let apart = open & height.less(-frame.noise * length);
         portal.apart = portal.apart | apart;
-        open = open & !apart;
         if to_surface {
             portal.height = R::select(open, height, portal.height);
+            let length = if until == Until::Exit {
+                normal.dot(ray).larger(length * R::splat(0.125))
+            } else {
+                length
+            };
             open = open & !(found & (height - portal_height).at_most(near * length));
         }
+        open = open & !apart;
         if open.none() {
             break;
         }
@@ -98,17 +149,8 @@ pub(super) fn search<const D: usize, R: Lanes>(
             found = portal.keep_face_on_ray(ray, &beyond, open, found, step == 1);
         }
     }
-    let unproved = lanes & !portal.apart & !portal.overlapping;
-    if unproved.any() {
-        // On the surface a normal and its height are wanted too, which a flat portal or the cap denies.
-        let has_normal = !open & portal.normal.max_norm().greater(R::splat(SHORTEST_NORMAL));
-        let finished = if to_surface { unproved & has_normal } else { unproved };
-        portal.overlapping =
-            portal.overlapping | (finished & portal.holds_origin(ray, frame.share(0.5)));
-    }
-    portal
+    (portal, open)
 }
-
 impl<const D: usize, R: Lanes> Portal<D, R> {
     /// Takes `v1` and turns to look for `v2`. Returns the lanes that this settles.
     #[inline(always)]

@@ -1,10 +1,8 @@
 //! The first touch under a straight motion: a ray from the origin cast at the difference
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
-//!
-//! A distance search runs from the ray's current point. Each support plane that has the point in front
-//! of it is ground that the ray may safely cover, so the point never passes the surface.
 
-use super::difference::{Frame, Probe, Vertex};
+use super::difference::{Frame, Probe, Vertex, as_probe, likely_needed};
+use super::portal;
 use super::simplex::Simplex;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -37,105 +35,185 @@ pub(super) fn search<const D: usize, R: Lanes>(
     max_time: R,
     lanes: R::Mask,
 ) -> Slide<D, R> {
+    let no = R::Mask::uniform(false);
     let unit = motion.max_norm().larger(R::splat(1e-30)).inverse_binade();
     let heading = frame.a_axes.apply_inverse(motion * unit);
     let max_travel = (max_time / unit * frame.scale).lesser(R::splat(MAX_TRAVEL));
-    let (skin, precision, near) = (frame.share(0.25), frame.share(0.5), frame.share(0.75));
+    let mut slide = Slide {
+        time: R::ZERO,
+        normal: Vector::ZERO,
+        on_a: Vector::ZERO,
+        hit: no,
+        at_start: no,
+        missed: no,
+    };
+    let sharp = lanes & !frame.is_round;
+    if sharp.any() {
+        slide.back_out(frame, probe, heading, max_travel, sharp);
+    }
+    let open = lanes & !slide.hit & !slide.missed;
+    if open.any() {
+        slide.close_in(frame, probe, heading, max_travel, open);
+    }
+    slide.time = (slide.time / frame.scale * unit).lesser(max_time);
+    slide
+}
 
-    let no = R::Mask::uniform(false);
-    let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
-    let mut simplex = Simplex::new(frame.inner());
-    let (mut apex, mut enclosed) = (Vertex::default(), no);
-    let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
-    let (mut length, mut height) = (normal.safe_length(), R::ZERO);
+/// Both searches keep the travel along `heading` in place of the time.
+impl<const D: usize, R: Lanes> Slide<D, R> {
+    /// Jumps to where the centres pass closest. Shapes that meet mostly overlap there, and MPR's cheap steps
+    /// then find where the ray came in. Settles only what it can prove.
+    #[inline(always)]
+    fn back_out(
+        &mut self,
+        frame: &Frame<D, R>,
+        probe: &impl Probe<D, R>,
+        heading: Vector<D, R>,
+        max_travel: R,
+        lanes: R::Mask,
+    ) {
+        let middle = frame.inner().point.share_of(heading).larger(R::ZERO).lesser(max_travel);
+        let position = heading * middle;
+        let shifted = as_probe(
+            #[inline(always)]
+            |direction, wanted| {
+                let vertex = probe(direction, wanted);
+                Vertex { point: vertex.point - position, ..vertex }
+            },
+        );
+        let (portal, capped) =
+            portal::exit(frame, &shifted, heading * (-R::ONE / heading.safe_length()), lanes);
+        let share = R::ONE / portal.normal.safe_length();
+        let (normal, height) = (portal.normal * share, portal.height * share);
+        // The ray's clearance from the support plane, at its start and at its end.
+        let (closing, skin) = (-normal.dot(heading), frame.share(0.25));
+        let (first, last) = (closing * middle - height, closing * (middle - max_travel) - height);
+        let starts_clear = lanes
+            & !capped
+            & first.greater(skin)
+            & portal.normal.max_norm().greater(R::splat(portal::SHORTEST_NORMAL));
+        self.missed = starts_clear & last.greater(skin);
+        if likely_needed::<R>(starts_clear & !portal.apart) {
+            self.time = (first / closing).lesser(max_travel);
+            let at = heading * (self.time - middle);
+            let touch = Vertex::blend(&portal.corners, at);
+            self.hit = starts_clear
+                & !portal.apart
+                & !self.missed
+                & (touch.point - at).length().at_most(frame.share(0.75));
+            (self.normal, self.on_a) = (normal, touch.on_a);
+        }
+    }
 
-    for step in 0..MAX_STEPS {
-        let direction = simplex.direction;
-        let mut vertex = probe(direction, open);
-        vertex.point -= position;
-        let reach = direction.dot(vertex.point);
-        let clearance = -reach - frame.radius * length;
-        let mut advancing = open & clearance.greater(skin * length);
+    /// A distance search runs from the ray's current point. Each support plane that has the point in front
+    /// of it is ground that the ray may safely cover, so the point never passes the surface.
+    #[inline(always)]
+    fn close_in(
+        &mut self,
+        frame: &Frame<D, R>,
+        probe: &impl Probe<D, R>,
+        heading: Vector<D, R>,
+        max_travel: R,
+        lanes: R::Mask,
+    ) {
+        let (skin, precision, near) = (frame.share(0.25), frame.share(0.5), frame.share(0.75));
 
-        // Rounded shapes touch while their cores are still apart, once that distance is known.
-        let arrived = open
-            & !advancing
-            & Mask::uniform(step > 0)
-            & !(reach - height).greater(precision * length);
-        normal = Vector::select(advancing | arrived, direction, normal);
-        (hit, open) = (hit | arrived, open & !arrived);
+        let no = R::Mask::uniform(false);
+        let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
+        let mut simplex = Simplex::new(frame.inner());
+        let (mut apex, mut enclosed) = (Vertex::default(), no);
+        let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
+        let (mut length, mut height) = (normal.safe_length(), R::ZERO);
 
-        let mut old = simplex.corners;
-        let mut waiting = [open, no, no];
-        if advancing.any() {
-            let closing = -direction.dot(heading);
-            let farther = travel + clearance / closing;
-            // The skin lets shapes that end exactly touching meet in spite of rounding.
-            let reaches = closing.greater(R::ZERO)
-                & (clearance - skin * length).at_most((max_travel - travel) * closing);
-            missed = missed | (advancing & !reaches);
-            (open, advancing) = (open & !missed, advancing & reaches);
-            travel = R::select(advancing, farther.lesser(max_travel), travel);
-            has_moved = has_moved | advancing;
+        for step in 0..MAX_STEPS {
+            let direction = simplex.direction;
+            let mut vertex = probe(direction, open);
+            vertex.point -= position;
+            let reach = direction.dot(vertex.point);
+            let clearance = -reach - frame.radius * length;
+            let mut advancing = open & clearance.greater(skin * length);
 
-            // The simplex's nearest part is lost in the move, so it is built again from the new vertex.
-            let shift = heading * travel - position;
-            position = heading * travel;
-            waiting = [open, advancing & simplex.has_second, advancing & simplex.has_third];
-            for corner in &mut old {
-                corner.point -= shift;
+            // Rounded shapes touch while their cores are still apart, once that distance is known.
+            let arrived = open
+                & !advancing
+                & Mask::uniform(step > 0)
+                & !(reach - height).greater(precision * length);
+            normal = Vector::select(advancing | arrived, direction, normal);
+            (hit, open) = (hit | arrived, open & !arrived);
+
+            let mut old = simplex.corners;
+            let mut waiting = [open, no, no];
+            if advancing.any() {
+                let closing = -direction.dot(heading);
+                let farther = travel + clearance / closing;
+                // The skin lets shapes that end exactly touching meet in spite of rounding.
+                let reaches = closing.greater(R::ZERO)
+                    & (clearance - skin * length).at_most((max_travel - travel) * closing);
+                missed = missed | (advancing & !reaches);
+                (open, advancing) = (open & !missed, advancing & reaches);
+                travel = R::select(advancing, farther.lesser(max_travel), travel);
+                has_moved = has_moved | advancing;
+
+                // The simplex's nearest part is lost in the move, so it is built again from the new vertex.
+                let shift = heading * travel - position;
+                position = heading * travel;
+                waiting = [open, advancing & simplex.has_second, advancing & simplex.has_third];
+                for corner in &mut old {
+                    corner.point -= shift;
+                }
+                simplex.restart(advancing, &Vertex { point: vertex.point - shift, ..vertex });
             }
-            simplex.restart(advancing, &Vertex { point: vertex.point - shift, ..vertex });
-        }
-        if open.none() {
-            break;
-        }
-        if step == 0 {
-            // The inner point only gave the first direction.
-            simplex.restart(open & !advancing, &vertex);
-            waiting = [no; 3];
-        }
-
-        old[0].replace(!advancing, &vertex);
-        for (corner, waiting) in old.iter().zip(waiting) {
-            if waiting.none() {
+            if open.none() {
                 break;
             }
-            let gain = simplex.direction.dot(corner.point) - simplex.height();
-            let helps = waiting
-                & (!advancing | gain.greater(skin * simplex.direction.map(R::abs).reduce(R::add)));
-            if helps.any() {
-                let closes = simplex.insert(corner, helps & !enclosed);
-                apex.replace(closes, corner);
-                enclosed = enclosed | closes;
+            if step == 0 {
+                // The inner point only gave the first direction.
+                simplex.restart(open & !advancing, &vertex);
+                waiting = [no; 3];
+            }
+
+            old[0].replace(!advancing, &vertex);
+            for (corner, waiting) in old.iter().zip(waiting) {
+                if waiting.none() {
+                    break;
+                }
+                let gain = simplex.direction.dot(corner.point) - simplex.height();
+                let helps = waiting
+                    & (!advancing
+                        | gain.greater(skin * simplex.direction.map(R::abs).reduce(R::add)));
+                if helps.any() {
+                    let closes = simplex.insert(corner, helps & !enclosed);
+                    apex.replace(closes, corner);
+                    enclosed = enclosed | closes;
+                }
+            }
+            (length, height) = (simplex.direction.safe_length(), simplex.height());
+            let met = open & (enclosed | height.at_least(-near * length));
+            (hit, open) = (hit | met, open & !met);
+            if open.none() {
+                break;
             }
         }
-        (length, height) = (simplex.direction.safe_length(), simplex.height());
-        let met = open & (enclosed | height.at_least(-near * length));
-        (hit, open) = (hit | met, open & !met);
-        if open.none() {
-            break;
-        }
-    }
 
-    let normal = normal * (R::ONE / normal.safe_length());
-    let mut touch = Vertex::blend(&simplex.triangle(), normal * -frame.radius);
-    if enclosed.any() {
-        // Rounding has put the point just inside the simplex, and it may be under any of the faces.
-        for place in 0..D {
-            let mut face = simplex.triangle();
-            face[place] = apex;
-            face[2] = face[D - 1];
-            let other = Vertex::blend(&face, Vector::ZERO);
-            touch.replace(enclosed & other.point.max_norm().less(touch.point.max_norm()), &other);
+        let normal = normal * (R::ONE / normal.safe_length());
+        let mut touch = Vertex::blend(&simplex.triangle(), normal * -frame.radius);
+        if enclosed.any() {
+            // Rounding has put the point just inside the simplex, and it may be under any of the faces.
+            for place in 0..D {
+                let mut face = simplex.triangle();
+                face[place] = apex;
+                face[2] = face[D - 1];
+                let other = Vertex::blend(&face, Vector::ZERO);
+                touch.replace(
+                    enclosed & other.point.max_norm().less(touch.point.max_norm()),
+                    &other,
+                );
+            }
         }
-    }
-    Slide {
-        time: (travel / frame.scale * unit).lesser(max_time),
-        normal,
-        on_a: touch.on_a,
-        hit: hit & has_moved,
-        at_start: hit & !has_moved,
-        missed,
+        self.time = R::select(lanes, travel, self.time);
+        self.normal = Vector::select(lanes, normal, self.normal);
+        self.on_a = Vector::select(lanes, touch.on_a, self.on_a);
+        (self.hit, self.at_start, self.missed) =
+            (self.hit | (hit & has_moved), hit & !has_moved, self.missed | missed);
     }
 }
