@@ -4,6 +4,7 @@
 
 use heapless::Vec;
 
+use super::difference::Vertex;
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Vector};
 
@@ -86,6 +87,18 @@ impl Polygon {
         self.corners = edge.map(Vec::from_array).unwrap_or_default();
     }
 
+    /// The height of a face that is only nearly flat. A fan of triangles, unlike one plane, stays within the shape.
+    fn height_over(&self, place: Vector<2>) -> f32 {
+        let lifted = |at: Vector| Vertex { point: across(at).resized(), on_a: at };
+        let (hub, target) =
+            (lifted(self.corners.first().map_or(Vector::ZERO, |corner| corner.0)), place.resized());
+        let points = self
+            .edges()
+            .map(|(from, to)| Vertex::blend(&[hub, lifted(from.0), lifted(to.0)], target));
+        highest(points, |point| -(point.point - target).max_norm(), 0.0)
+            .map_or(0.0, |(point, _)| point.on_a[Z])
+    }
+
     /// The polygon's corners, as b's spots against a's plane at `level`.
     pub fn over_plane(&self, level: f32) -> Spots {
         let spot = |&(at, id): &(Vector, u16)| Spot {
@@ -128,6 +141,10 @@ pub(super) fn shared(a: &Polygon, b: &Polygon, slop: f32) -> Spots {
 
     // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
     let bounds = Aabb::around(window.corners.iter().map(|corner| across(corner.0))).grown(slop);
+    let is_flat = window
+        .corners
+        .iter()
+        .all(|corner| (corner.0 - origin).dot(area).abs() <= 0.25 * slop * area[Z].abs());
     // Beside an edge along a round side, the surface falls away by less than the slop for this far.
     let width = slop + Lanes::sqrt(2.0 * window.roundness * slop);
     collect(ring.iter().filter_map(|corner| {
@@ -138,7 +155,11 @@ pub(super) fn shared(a: &Polygon, b: &Polygon, slop: f32) -> Spots {
         } else {
             (
                 bounds.overlaps(Aabb { min: place, max: place }),
-                origin[Z] - offset.dot(across(area)) / area[Z],
+                if is_flat {
+                    origin[Z] - offset.dot(across(area)) / area[Z]
+                } else {
+                    window.height_over(place)
+                },
             )
         };
         let [of_subject, of_window] = corner.features;

@@ -155,6 +155,33 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
         lanes & enclosed
     }
 
+    /// The simplex's point nearest `target`. Where it and `apex` enclose that, which rounding may bring about
+    /// at a touch, the nearest point of any of their faces.
+    #[inline(always)]
+    pub fn point_near(
+        &self,
+        target: Vector<D, R>,
+        apex: &Vertex<D, R>,
+        enclosed: R::Mask,
+    ) -> Vertex<D, R> {
+        let mut best = Vertex::default();
+        for replaced in (0..=D).rev() {
+            let mut face = self.triangle();
+            if let Some(corner) = face.get_mut(replaced).filter(|_| replaced < D) {
+                *corner = *apex;
+            }
+            face[2] = face[D - 1];
+            let point = Vertex::blend(&face, target);
+            let is_nearer =
+                enclosed & (point.point - target).max_norm().less((best.point - target).max_norm());
+            best.replace(is_nearer | Mask::uniform(replaced == D), &point);
+            if enclosed.none() {
+                break;
+            }
+        }
+        best
+    }
+
     /// The corners, with the first in place of those that are missing.
     #[inline(always)]
     pub fn triangle(&self) -> [Vertex<D, R>; 3] {

@@ -196,20 +196,7 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
         }
 
         let normal = normal * (R::ONE / normal.safe_length());
-        let mut touch = Vertex::blend(&simplex.triangle(), normal * -frame.radius);
-        if enclosed.any() {
-            // Rounding has put the point just inside the simplex, and it may be under any of the faces.
-            for place in 0..D {
-                let mut face = simplex.triangle();
-                face[place] = apex;
-                face[2] = face[D - 1];
-                let other = Vertex::blend(&face, Vector::ZERO);
-                touch.replace(
-                    enclosed & other.point.max_norm().less(touch.point.max_norm()),
-                    &other,
-                );
-            }
-        }
+        let touch = simplex.point_near(normal * -frame.radius, &apex, enclosed);
         self.time = R::select(lanes, travel, self.time);
         self.normal = Vector::select(lanes, normal, self.normal);
         self.on_a = Vector::select(lanes, touch.on_a, self.on_a);

@@ -158,6 +158,8 @@ fn turning<const D: usize>(
         if nearest.near {
             // Cores this close have no direction between them; the plane that brought them here does.
             (solution.normal, solution.distance) = (start.direction, 0.0);
+            solution.on_a =
+                nearest.simplex.point_near(Vector::ZERO, &nearest.last, nearest.enclosed).on_a;
         }
         let gap = -solution.normal.dot(nearest.last.point) - frame.radius;
         let is_touch = nearest.near || gap <= frame.share(0.25);

@@ -125,7 +125,10 @@ pub(super) fn find<const D: usize>(
             // Skewed a little, so that the equal corners of a regular polygon do not tie.
             let beyond = extreme(outward + (corner(at + 1) - corner(at)) * (0.25 * FLATNESS));
             if (view.of(point(beyond)) - corner(at)).dot(outward) > slack {
-                let _ = ring.insert(at + 1, beyond);
+                let _ = ring.push(beyond);
+                ring.iter_mut()
+                    .skip(at + 1)
+                    .fold(beyond, |moved, place| core::mem::replace(place, moved));
                 let below = closed & ((1 << at) - 1);
                 closed = below | (closed ^ below) << 1;
                 at += 1;

@@ -76,12 +76,14 @@ pub trait Support<const D: usize = 3> {
 
 /// One shape a lane, as [`Support::pack`] returns them.
 pub struct Packed<const D: usize, R: Lanes, F> {
-    pub(crate) outline: Outline<D, R>,
-    pub(crate) support: F,
+    /// Each lane's outline.
+    pub outline: Outline<D, R>,
+    /// Takes a direction for each lane and the lanes whose answers are wanted, and gives their farthest points.
+    pub support: F,
 }
 
 impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Packed<D, R, F> {
-    /// `support` takes a direction for each lane, and the lanes whose answers are wanted.
+    /// From its two parts.
     #[inline(always)]
     pub fn new(outline: Outline<D, R>, support: F) -> Self {
         Self { outline, support }
