@@ -5,7 +5,7 @@
 
 use super::difference::{Frame, cross, likely_needed};
 use super::solution::Solution;
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, Mask, Register};
 use crate::math::{Matrix, Vector};
 
 /// A unit vector's component below this is rounding, and leaves its axis free.
@@ -53,7 +53,8 @@ fn turned<const D: usize, R: Lanes>(vector: Vector<D, R>, steps: usize) -> Vecto
 pub(super) fn are_apart<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mask {
     let (noise, [of_a, of_b]) = (frame.noise / frame.scale, side_gaps(frame));
     let mut widest = of_a.zip(of_b, R::larger) - Vector([noise; D]);
-    if D == 3 {
+    // A core with SIMD loses more to the mispredicted branch than it saves.
+    if D == 3 && (Register::WIDTH > 1 || (!widest.reduce(R::larger).greater(R::ZERO)).any()) {
         let beyond_noise = |own: usize| {
             let along = frame.b_axes.0[own % D].map(R::abs);
             edge_gaps(frame, own) - (turned(along, 1) + turned(along, 2)) * noise

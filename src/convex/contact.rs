@@ -100,10 +100,13 @@ impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
         nearest: &Nearest<D, f32>,
         solution: &mut Solution<D, f32>,
     ) -> bool {
-        let best: Best<D, f32> =
+        let mut best: Best<D, f32> =
             depth::expand(frame, probe, nearest, core::slice::from_mut(self), solution);
+        if !best.proved {
+            depth::rescue(frame, probe, self, &mut best);
+        }
         if !solution.settled {
-            depth::rescue(frame, probe, self, best, solution);
+            depth::settle_along(frame, probe, &best, solution);
         }
         best.proved
     }
@@ -135,7 +138,7 @@ fn one<const D: usize>(
 ) -> Result<Option<Contact<D>>, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
     if !frame.valid || max_distance.is_nan() {
-        return Err(frame.error(0));
+        return Err(if frame.valid { QueryError::BadPlacement } else { frame.error() });
     }
     let (mut solution, mut converged) = (Solution::new(), true);
     if let Some(nearest) = separate(&frame, &probe, max_distance, warm.normal, true, &mut solution)

@@ -16,7 +16,7 @@ pub(super) struct Best<const D: usize, R: Lanes> {
 }
 
 /// Grows a polytope for each lane, as many at a time as there is scratch, until its nearest face lies on
-/// the surface. Lanes that stay unsettled are for [`rescue`].
+/// the surface. Lanes that stay unsettled are for [`rescue`] and [`settle_along`].
 #[inline(always)]
 pub(super) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
     frame: &Frame<D, R>,
@@ -105,31 +105,31 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
     frame: &Frame<D>,
     probe: &impl Probe<D, f32>,
     polytope: &Scratch<VERTICES>,
-    mut best: Best<D, f32>,
-    solution: &mut Solution<D, f32>,
+    best: &mut Best<D, f32>,
 ) {
     /// Five rounds without gain end the search; a valley rarely gives more than a few with.
     const MAX_ROUNDS: usize = 16;
     // About the angle between neighbouring faces of a full polytope.
     let spread = 2.8 / Lanes::sqrt(VERTICES as f32);
-    if !best.proved {
-        descend(probe, best.normal, spread, frame.share(0.1), &mut best);
+    descend(probe, best.normal, spread, frame.share(0.25), best);
+    // A small polytope runs out on ordinary pairs too, and whoever chose it has no time for more.
+    if VERTICES >= 32 {
         for plane in polytope.planes_within(best.height) {
             if plane.distance < best.height - frame.share(0.5) {
-                descend(probe, plane.normal, spread, frame.share(0.25), &mut best);
+                descend(probe, plane.normal, spread, frame.share(0.25), best);
             }
         }
         // A cut cannot follow a valley that curves, as round a cone, so the valley is sampled nearby.
         let mut reach = spread;
         for _ in 0..MAX_ROUNDS {
-            let (before, [u, v]) = (best, tangents(best.normal, reach));
+            let (before, [u, v]) = (*best, tangents(best.normal, reach));
             for aside in [Vector::ZERO, u, -u, v, -v] {
                 descend(
                     probe,
                     (before.normal + aside).normalized(),
                     reach,
                     frame.share(0.02),
-                    &mut best,
+                    best,
                 );
             }
             reach *= if best.height < before.height - frame.share(0.05) { 1.0 } else { 0.5 };
@@ -138,7 +138,18 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
             }
         }
     }
-    // The deepest point is the one nearest to a place just outside the support plane.
+}
+
+/// Settles a pair along a normal that no face of the polytope has a point for. The deepest point is the one
+/// nearest to a place just outside the support plane.
+#[cold]
+#[inline(never)]
+pub(super) fn settle_along<const D: usize>(
+    frame: &Frame<D>,
+    probe: &impl Probe<D, f32>,
+    best: &Best<D, f32>,
+    solution: &mut Solution<D, f32>,
+) {
     let outside = best.normal * (best.height + frame.tolerance);
     let shifted = as_probe(|direction, wanted| {
         let vertex = probe(direction, wanted);
@@ -157,6 +168,7 @@ pub(super) fn rescue<const D: usize, const VERTICES: usize>(
 /// Looks for a lower height within `spread` radians of `start`, by the ellipsoid method.
 /// A support point gives the height's slope, which rules out half of the directions that are left.
 /// Unlike steps down the slope, that is slowed neither by creases nor by flat ground.
+#[inline(never)]
 fn descend<const D: usize>(
     probe: &impl Probe<D, f32>,
     start: Vector<D>,

@@ -86,7 +86,20 @@ pub(super) struct Frame<const D: usize, R: Lanes = f32> {
     /// A gap up to this may be exact touching, scaled.
     pub noise: R,
     pub is_round: R::Mask,
+    has_shapes: R::Mask,
     pub valid: R::Mask,
+}
+
+impl<const D: usize> Frame<D> {
+    /// Why a search gave no answer.
+    #[inline(always)]
+    pub fn error(&self) -> QueryError {
+        match (self.valid, self.has_shapes) {
+            (true, _) => QueryError::Undecided,
+            (false, true) => QueryError::BadPlacement,
+            (false, false) => QueryError::BadShape,
+        }
+    }
 }
 
 impl<const D: usize, R: Lanes> Frame<D, R> {
@@ -98,16 +111,11 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
         let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
         let scale = span.inverse_binade() * R::splat(256.0);
         let turn = a_pose.rotation.inverse() * b_pose.rotation;
-        // One sum finds any NaN or infinity, and one minimum any negative size.
-        let lengths = (a.half_extents + b.half_extents + offset.map(R::abs)).reduce(R::add)
-            + (a.radius + b.radius)
-            + span;
-        let least = a
-            .half_extents
-            .zip(b.half_extents, R::lesser)
-            .reduce(R::lesser)
-            .lesser(a.radius.lesser(b.radius));
-        let is_sized = lengths.less(R::splat(MAX_REACH)) & least.at_least(R::ZERO);
+        let has_shapes = (a.flaw() + b.flaw()).equals(R::ZERO)
+            & (a.reach() + b.reach()).less(R::splat(MAX_REACH));
+        let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH))
+            & a_pose.rotation.is_valid()
+            & turn.has_norm_within(1e26);
         Self {
             a,
             b,
@@ -120,16 +128,23 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
             tolerance: tolerance(a.size().lesser(b.size()), span) * scale,
             noise: span * scale * R::splat(NOISE_SHARE),
             is_round: (a.radius + b.radius).greater(R::ZERO),
-            valid: is_sized & a_pose.rotation.is_valid() & turn.has_norm_within(1e26),
+            has_shapes,
+            valid: has_shapes & is_placed,
         }
     }
 
     /// A point of the difference, away from the origin even where the shapes share a centre.
     #[inline(always)]
     pub fn inner(&self) -> Vertex<D, R> {
-        let mut point =
-            (self.a.inner - (self.b_axes.apply(self.b.inner) + self.b_position)) * self.scale;
-        point[0] = R::select(point.max_norm().less(self.noise), -self.noise, point[0]);
+        // For a shape whose type says that it is centred, the compiler drops the rotation.
+        let is_centered = self.b.inner.taxicab_length().equals(R::ZERO);
+        let b_inner = Vector::select(
+            is_centered,
+            self.b_position,
+            self.b_axes.apply(self.b.inner) + self.b_position,
+        );
+        let mut point = (self.a.inner - b_inner) * self.scale;
+        point[0] = R::select(point.taxicab_length().less(self.noise), -self.noise, point[0]);
         Vertex { point, on_a: self.a.inner }
     }
 
@@ -142,16 +157,6 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
     #[inline(always)]
     pub fn share(&self, share: f32) -> R {
         self.tolerance * R::splat(share)
-    }
-
-    /// Why a lane that is not [`valid`](Self::valid) is not.
-    #[inline(always)]
-    pub fn error(&self, lane: usize) -> QueryError {
-        if (self.a.is_valid() & self.b.is_valid()).has(lane) {
-            QueryError::BadPlacement
-        } else {
-            QueryError::BadShape
-        }
     }
 
     /// Takes a point from a's frame to the world.

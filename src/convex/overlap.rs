@@ -2,7 +2,7 @@
 
 use super::boxes;
 use super::difference::{self, Frame, Probe, Vertex};
-use super::nearest::{self, Goal, Nearest, Start};
+use super::nearest::{self, Goal, Start};
 use super::portal::{self, Portal};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
@@ -25,7 +25,7 @@ pub fn overlap<const D: usize>(
     let (frame, probe) = difference::of_one(a, b);
     match overlaps(&frame, &probe, frame.valid) {
         (true, overlapping) => Ok(overlapping),
-        (false, _) => Ok(decide(a, b)?.is_some()),
+        (false, _) => Err(frame.error()),
     }
 }
 
@@ -40,37 +40,36 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
     let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
-    let are_round = lanes & frame.is_round;
     let are_boxes = lanes & frame.are_sharp_boxes();
-    let others = lanes & !are_round & !are_boxes;
     if are_boxes.any() {
         (known, yes) = (are_boxes, are_boxes & !boxes::are_apart(frame));
     }
-    if are_round.any() {
-        let nearest = within_radius(frame, probe, are_round);
-        yes = yes | nearest.near | nearest.converged;
-        known = known | yes | nearest.far;
-    }
-    if others.any() {
-        let portal = portal::search(frame, probe, others, false);
+    let sharp = lanes & !frame.is_round & !are_boxes;
+    if sharp.any() {
+        let portal = portal::search(frame, probe, sharp, false);
         (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
+    }
+    if (lanes & !known).any() {
+        let (decided, near) = within_radius(frame, probe, lanes & !known);
+        (known, yes) = (known | decided, yes | near);
     }
     (known, yes)
 }
 
-/// Searches until the cores are known to be farther apart than the rounding, or not to be.
+/// The same by the distance between the cores, which also settles what MPR leaves undecided.
 #[inline(always)]
 fn within_radius<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
     lanes: R::Mask,
-) -> Nearest<D, R> {
+) -> (R::Mask, R::Mask) {
     let goal = Goal {
         near: frame.radius + frame.share(0.5),
         far: frame.radius + frame.noise,
         precision: frame.share(0.5),
     };
-    nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes)
+    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes);
+    (nearest.near | nearest.converged | nearest.far, nearest.near | nearest.converged)
 }
 /// MPR's own account of an overlap.
 ///
@@ -95,39 +94,22 @@ pub fn estimate_penetration<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
-    let portal = portal::search(&frame, &probe, frame.valid, true);
-    if portal.apart || portal.overlapping {
-        return Ok(portal.overlapping.then(|| Estimates::new(&frame, &portal).lane(0)));
+    let mut portal = portal::search(&frame, &probe, frame.valid, true);
+    if !portal.apart && !portal.overlapping {
+        let (decided, near) =
+            if frame.valid { within_radius(&frame, &probe, true) } else { (false, false) };
+        if !decided {
+            return Err(frame.error());
+        }
+        // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
+        let is_usable = portal.normal.taxicab_length() > portal::SHORTEST_NORMAL;
+        portal.normal = if is_usable { portal.normal } else { Vector::axis(0) };
+        portal.height = portal.normal.dot(probe(portal.normal, true).point)
+            + frame.radius * portal.normal.length();
+        portal.overlapping = near;
     }
-    // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
-    let normal = if portal.normal.max_norm() > portal::SHORTEST_NORMAL {
-        portal.normal
-    } else {
-        Vector::axis(0)
-    };
-    let Some(corners) = decide(a, b)? else { return Ok(None) };
-    let height = normal.dot(probe(normal, true).point) + frame.radius * normal.length();
-    Ok(Some(Estimates::new(&frame, &Portal { corners, normal, height, ..portal }).lane(0)))
+    Ok(portal.overlapping.then(|| Estimates::new(&frame, &portal).lane(0)))
 }
-
-/// Settles what MPR left undecided, by distance. Gives the corners of the nearest part where the shapes overlap.
-#[cold]
-#[inline(never)]
-fn decide<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
-) -> Result<Option<[Vertex<D>; 3]>, QueryError> {
-    let (frame, probe) = difference::of_one(a, b);
-    if !frame.valid {
-        return Err(frame.error(0));
-    }
-    match within_radius(&frame, &probe, true) {
-        Nearest { far: true, .. } => Ok(None),
-        Nearest { near: false, converged: false, .. } => Err(QueryError::Undecided),
-        Nearest { simplex, .. } => Ok(Some(simplex.triangle())),
-    }
-}
-
 /// A [`PenetrationEstimate`] for each lane.
 pub(super) struct Estimates<const D: usize, R: Lanes> {
     depth: R,
@@ -170,8 +152,7 @@ pub fn distance<const D: usize>(
     let (frame, probe) = difference::of_one(a, b);
     match distances(&frame, &probe, frame.valid) {
         (distance, true) => Ok(distance),
-        _ if frame.valid => Err(QueryError::Undecided),
-        _ => Err(frame.error(0)),
+        (_, false) => Err(frame.error()),
     }
 }
 

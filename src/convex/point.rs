@@ -36,7 +36,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         let point = Point.at(point.into());
         let (frame, probe) = difference::of_one(self, &point);
         if !frame.valid {
-            return Err(frame.error(0));
+            return Err(frame.error());
         }
         let goal = Goal {
             near: frame.radius + frame.share(0.25),

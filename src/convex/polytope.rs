@@ -1,8 +1,10 @@
 //! A polytope inside the difference that grows towards its surface (van den Bergen's EPA, 2001).
 //!
 //! Faces are planes in SIMD arrays, with no links between them. A new vertex finds the faces that see it in
-//! one pass, and their outline from two bit sets a vertex. New faces are appended, and the holes that old
+//! one pass, and their outline from a bit set for each vertex. New faces are appended, and the holes that old
 //! ones leave are closed only when the arrays are full.
+
+use core::mem::take;
 
 use super::difference::{Vertex, any_perpendicular, cross, left_of};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, Register, f32x8, set_bits};
@@ -10,7 +12,7 @@ use crate::math::Vector;
 
 /// Working memory for the depth of one overlapping pair: a polytope of up to `VERTICES` corners.
 ///
-/// `VERTICES` is a multiple of 8 from 16 to 64, and each takes 84 bytes. Flat-sided shapes rarely need more
+/// `VERTICES` is a multiple of 8 from 8 to 64, and each takes 77 bytes. Flat-sided shapes rarely need more
 /// than 16. When they run out, the search goes on without its proof, and the contact is not `converged`.
 #[derive(Clone, Debug)]
 #[repr(C, align(16))]
@@ -19,8 +21,10 @@ pub struct Scratch<const VERTICES: usize = 64> {
     /// A closed surface has fewer than twice as many faces as vertices.
     planes: [[[f32; VERTICES]; 2]; 4],
     points: [[f32; 4]; VERTICES],
-    /// While a vertex is added: the ends of the removed faces' edges that leave, and that reach, each vertex.
-    edges: [[u64; 2]; VERTICES],
+    /// While a vertex is added: for each vertex, its neighbours along the horizon. Inner edges cancel.
+    neighbours: [u64; VERTICES],
+    /// With them: the index of the next neighbour less that of the one before, which tells the two apart.
+    order: [i8; VERTICES],
     /// Each face's vertices, anticlockwise from outside. In two dimensions the second is repeated.
     corners: [[[u8; 4]; VERTICES]; 2],
     on_a: [[f32; 3]; VERTICES],
@@ -39,9 +43,8 @@ pub(super) struct Plane<const D: usize> {
 }
 
 const DISTANCE: usize = 3;
-/// New faces are written this many at a time at most, at any width, so this many places must be free.
-const WRITE_AHEAD: usize = 8;
-
+/// Few horizons have more edges than this.
+const LONG_HORIZON: usize = 12;
 /// The polytopes of some lanes, and the nearest face of each.
 pub(super) struct Growth<'a, const D: usize, const VERTICES: usize, R: Lanes> {
     pub polytopes: &'a mut [Scratch<VERTICES>],
@@ -120,14 +123,15 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     pub const fn new() -> Self {
         const {
             assert!(
-                VERTICES % 8 == 0 && 16 <= VERTICES && VERTICES <= 64,
-                "VERTICES is a multiple of 8 from 16 to 64"
+                VERTICES % 8 == 0 && 8 <= VERTICES && VERTICES <= 64,
+                "VERTICES is a multiple of 8 from 8 to 64"
             )
         };
         Self {
             planes: [[[0.0; VERTICES]; 2]; 4],
             points: [[0.0; 4]; VERTICES],
-            edges: [[0; 2]; VERTICES],
+            neighbours: [0; VERTICES],
+            order: [0; VERTICES],
             corners: [[[0; 4]; VERTICES]; 2],
             on_a: [[0.0; 3]; VERTICES],
             vertex_count: 0,
@@ -166,8 +170,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// Finds the faces that see the newest vertex by more than `noise`, the planes' rounding.
     #[inline(always)]
     fn look<const D: usize>(&mut self, noise: f32) {
-        // A horizon rarely has more than eight edges, and eight more places are written ahead.
-        if self.face_count + 2 * WRITE_AHEAD > 2 * VERTICES {
+        if self.face_count + LONG_HORIZON > 2 * VERTICES {
             self.close_holes();
         }
         let newest = Vector::splat(self.point(self.vertex_count.wrapping_sub(1)));
@@ -196,22 +199,25 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
                 let (from, to, before) =
                     (corners[place], corners[(place + 1) % D], corners[(place + D - 1) % D]);
                 touched |= 1 << from;
-                // In the plane, a vertex is on the horizon if only one of its two edges is removed.
-                let [leaving, reaching] = &mut self.edges[from];
-                *leaving |= if D == 3 { 1 << to } else { u64::from(place == 1) };
-                *reaching |= if D == 3 { 1 << before } else { u64::from(place == 0) };
+                // In the plane a vertex has one neighbour on the horizon, the new vertex, so one bit will do.
+                self.neighbours[from] ^= if D == 3 { 1 << to | 1 << before } else { 1 };
+                let step = if D == 3 { to as i8 - before as i8 } else { 2 * place as i8 - 1 };
+                self.order[from] = self.order[from].wrapping_add(step);
             }
         }
 
         let (mut count, mut pinched) = (0, false);
         for from in set_bits(touched) {
-            let [leaving, reaching] = core::mem::take(&mut self.edges[from % VERTICES]);
-            let (from, horizon) =
-                (from as u8, if D == 3 { leaving & !reaching } else { leaving ^ reaching });
-            pinched |= horizon & horizon.wrapping_sub(1) != 0;
-            let face = match (D, leaving) {
-                (3, _) => [new, from, horizon.trailing_zeros() as u8, 0],
-                (_, 0) => [from, new, new, 0],
+            let (horizon, order) = (
+                take(&mut self.neighbours[from % VERTICES]),
+                take(&mut self.order[from % VERTICES]),
+            );
+            let without_lowest = horizon & horizon.wrapping_sub(1);
+            pinched |= without_lowest & without_lowest.wrapping_sub(1) != 0;
+            let (from, lowest) = (from as u8, horizon.trailing_zeros() as u8);
+            let face = match (D, order < 0) {
+                (3, _) => [new, from, lowest.wrapping_add(order.max(0) as u8), 0],
+                (_, true) => [from, new, new, 0],
                 _ => [new, from, from, 0],
             };
             if let Some(place) = self.corners.as_flattened_mut().get_mut(self.face_count + count) {
@@ -219,10 +225,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             }
             count += usize::from(horizon != 0);
         }
-        if pinched
-            || count < D
-            || self.face_count + count.next_multiple_of(WRITE_AHEAD) > 2 * VERTICES
-        {
+        if pinched || count < D || self.face_count + count > 2 * VERTICES {
             return false;
         }
         for face in faces_in(seen) {
@@ -237,28 +240,27 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     fn append_planes<const D: usize>(&mut self) {
         let count = self.new_faces;
         // A horizon has about five edges, so sixteen lanes would gain nothing.
-        if Register::WIDTH > WRITE_AHEAD {
-            self.append_planes_in::<D, f32x8>(count);
+        if Register::WIDTH > 8 {
+            self.append_planes_in::<D, f32x8, 8>(count);
         } else {
-            self.append_planes_in::<D, Register>(count);
+            self.append_planes_in::<D, Register, { Register::WIDTH }>(count);
         }
     }
-
     #[inline(always)]
-    fn append_planes_in<const D: usize, R: Lanes>(&mut self, count: usize) {
+    fn append_planes_in<const D: usize, R: Lanes, const WIDTH: usize>(&mut self, count: usize) {
         let end = self.face_count + count;
         for start in (self.face_count..end).step_by(R::WIDTH) {
             // Copied one face at a time: a vector load of corners that were just stored as bytes would stall.
-            let mut rows = [[[0.0; 4]; 3]; WRITE_AHEAD];
+            let mut rows = [[[0.0; 4]; 3]; WIDTH];
             let faces = self.corners.as_flattened().get(start..end).unwrap_or_default();
-            for (rows, face) in rows.iter_mut().zip(faces).take(R::WIDTH) {
+            for (rows, face) in rows.iter_mut().zip(faces) {
                 let row = |place: usize| self.points[usize::from(face[place]) % VERTICES];
                 *rows = [row(0), row(1), row(2)];
             }
             let corner = |place: usize| {
                 Vector::<D, R>::from_rows(
                     #[inline(always)]
-                    |lane| rows[lane % WRITE_AHEAD][place],
+                    |lane| rows[lane % WIDTH][place],
                 )
                 .0
             };
@@ -277,8 +279,13 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             let is_face = length.greater(R::splat(1e-18));
             let distance = R::select(is_face, normal.dot(first) * share, R::splat(f32::INFINITY));
             for (plane, values) in self.planes.iter_mut().zip((normal * share).padded(distance)) {
-                if let Some(places) = plane.as_flattened_mut().get_mut(start..start + R::WIDTH) {
-                    places.copy_from_slice(values.as_slice());
+                let places = plane.as_flattened_mut().get_mut(start..).unwrap_or_default();
+                match places.get_mut(..R::WIDTH) {
+                    Some(block) => block.copy_from_slice(values.as_slice()),
+                    None => places
+                        .iter_mut()
+                        .zip(values.as_slice())
+                        .for_each(|(place, value)| *place = *value),
                 }
             }
         }
@@ -310,9 +317,9 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     #[inline(always)]
     fn faces_where(&self, test: impl Fn(usize, Register) -> <Register as Lanes>::Mask) -> u128 {
         let mut faces = 0;
-        for block in 0..self.blocks() {
-            faces |= u128::from(test(block, self.load(DISTANCE, block)).bitmask())
-                << (block * Register::WIDTH);
+        for block in (0..self.blocks()).rev() {
+            faces = faces << Register::WIDTH
+                | u128::from(test(block, self.load(DISTANCE, block)).bitmask());
         }
         faces
     }

@@ -58,10 +58,10 @@ pub(super) fn search<const D: usize, R: Lanes>(
     let unproved = lanes & !portal.apart & !portal.overlapping;
     if unproved.any() {
         // On the surface a normal and its height are wanted too, which a flat portal or the cap denies.
-        let has_normal = !open & portal.normal.max_norm().greater(R::splat(SHORTEST_NORMAL));
+        let has_normal = !open & portal.normal.taxicab_length().greater(R::splat(SHORTEST_NORMAL));
         let finished = if to_surface { unproved & has_normal } else { unproved };
         portal.overlapping =
-            portal.overlapping | (finished & portal.holds_origin(-v0.point, frame.share(0.5)));
+            portal.overlapping | (finished & portal.holds_origin(-v0.point, frame.share(0.75)));
     }
     portal
 }
@@ -99,8 +99,7 @@ fn push<const D: usize, R: Lanes>(
 
     for step in 0..MAX_STEPS {
         let normal = portal.normal;
-        // An upper bound on the normal's length, within a factor of √3, which saves a square root.
-        let length = normal.map(R::abs).reduce(R::add);
+        let length = normal.taxicab_length();
         let portal_height = normal.dot(portal.corners[0].point);
         if !to_surface {
             open = open & !(found & portal_height.at_least(-near * length));
@@ -131,7 +130,7 @@ fn push<const D: usize, R: Lanes>(
             let length = if until == Until::Exit {
                 normal.dot(ray).larger(length * R::splat(0.125))
             } else {
-                length
+                length + length
             };
             open = open & !(found & (height - portal_height).at_most(near * length));
         }
@@ -160,11 +159,11 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
             (aside.abs(), left_of(v1.point + ray).map(|component| component.flipsign(-aside)))
         } else {
             let normal = cross(ray, v1.point);
-            (normal.max_norm(), normal)
+            (normal.taxicab_length(), normal)
         };
         // Note 2: v0, the origin and v1 are in line, so the origin is inside. Where the note tests a
         // length for exactly zero, which rounding defeats, this tests the origin's distance from the line.
-        self.overlapping = open & aside.at_most(near * ray.max_norm());
+        self.overlapping = open & aside.at_most(near * ray.taxicab_length());
         self.corners[0] = *v1;
         self.corners[1] = *v1;
         self.corners[2].replace(self.overlapping | Mask::uniform(D == 2), v1);
@@ -219,7 +218,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
         self.normal = Vector::select(open, left_of(v1.point - v2.point), self.normal);
     }
 
-    /// Where some mean of v0 and the corners lies within `slack` of the origin on every axis.
+    /// Where some mean of v0 and the corners lies within `slack` of the origin.
     /// Any mean is a point of the difference, so this holds however badly its weights were rounded.
     #[inline(always)]
     fn holds_origin(&self, ray: Vector<D, R>, slack: R) -> R::Mask {
@@ -230,9 +229,9 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
             let divider = cross(v3, ray);
             (divider.dot(v2), -divider.dot(v1), cross(ray, v1).dot(v2))
         };
-        let (w1, w2, w3) = (w1.larger(R::ZERO), w2.larger(R::ZERO), w3.larger(R::ZERO));
+        let (w1, w2, w3) = (w1.abs(), w2.abs(), w3.abs());
         let exit = v1 * w1 + v2 * w2 + v3 * w3;
         let w0 = (exit.dot(ray) / ray.dot(ray)).larger(R::ZERO);
-        (exit - ray * w0).max_norm().less(slack * (w0 + w1 + w2 + w3))
+        (exit - ray * w0).taxicab_length().less(slack * (w0 + w1 + w2 + w3))
     }
 }

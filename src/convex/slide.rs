@@ -179,8 +179,7 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
                 }
                 let gain = simplex.direction.dot(corner.point) - simplex.height();
                 let helps = waiting
-                    & (!advancing
-                        | gain.greater(skin * simplex.direction.map(R::abs).reduce(R::add)));
+                    & (!advancing | gain.greater(skin * simplex.direction.taxicab_length()));
                 if helps.any() {
                     let closes = simplex.insert(corner, helps & !enclosed);
                     apex.replace(closes, corner);

@@ -63,11 +63,12 @@ enum Found<const D: usize> {
 }
 
 fn check<const D: usize>(frame: &Frame<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
-    let is_valid =
-        frame.valid && a.is_valid() && b.is_valid() && (b.translation - a.translation).is_finite();
-    if is_valid { Ok(()) } else { Err(frame.error(0)) }
+    if !frame.valid {
+        return Err(frame.error());
+    }
+    let can_move = a.is_valid() && b.is_valid() && (b.translation - a.translation).is_finite();
+    if can_move { Ok(()) } else { Err(QueryError::BadPlacement) }
 }
-
 #[inline(never)]
 fn straight<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
@@ -141,7 +142,7 @@ fn turning<const D: usize>(
     for _ in 0..MAX_ADVANCES {
         let (frame, probe) = pair_at(time);
         if !frame.valid {
-            return Err(frame.error(0));
+            return Err(frame.error());
         }
         let start = match plane {
             None => Start::cold(-frame.inner().point),

@@ -142,6 +142,12 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
         rescaled / R::splat(f32::MIN_POSITIVE).larger(rescaled.length())
     }
 
+    /// The sum of the components' magnitudes: from one to √D times the length, and much cheaper.
+    #[inline(always)]
+    pub(crate) fn taxicab_length(self) -> R {
+        self.map(R::abs).reduce(R::add)
+    }
+
     /// The greatest magnitude of a component.
     #[inline(always)]
     pub fn max_norm(self) -> R {

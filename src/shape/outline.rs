@@ -84,18 +84,18 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
         (self.center.map(R::abs) + self.half_extents).length()
     }
 
+    /// Zero where the sizes are finite and none is negative.
+    #[inline(always)]
+    pub(crate) fn flaw(&self) -> R {
+        self.half_extents.map(|half| half.abs() - half).reduce(R::add)
+            + (self.radius.abs() - self.radius)
+    }
+
     /// Where no size is negative, NaN, or so large that its square overflows.
     #[inline(always)]
     pub(crate) fn is_valid(&self) -> R::Mask {
-        let sized = |length: R| length.at_least(R::ZERO);
-        let half = self.half_extents;
-        sized(half[0])
-            & sized(half[1])
-            & sized(half[D - 1])
-            & sized(self.radius)
-            & self.reach().less(R::splat(MAX_REACH))
+        self.flaw().equals(R::ZERO) & self.reach().less(R::splat(MAX_REACH))
     }
 }
-
 /// The square of this still fits an `f32`, with room for a few sums.
 pub(crate) const MAX_REACH: f32 = 1e18;

@@ -87,7 +87,7 @@ fn pairs_from_bug_reports_are_right_and_prove_the_reference() {
 
 #[test]
 fn the_smallest_scratch_always_separates_and_is_right_where_it_says_so() {
-    let (mut scratch, mut cut_short) = (Scratch::<16>::new(), 0);
+    let (mut scratch, mut cut_short) = (Scratch::<8>::new(), 0);
     for_all_families::<3>(*COUNT / 4, |a, b| {
         let found = scratch
             .contact(&a.posed(), &b.posed(), f32::INFINITY, &mut WarmStart::default())
