@@ -2,8 +2,9 @@
 
 use super::contact::{self, WarmStart};
 use super::group::{Group, Query};
+use super::nearest::Nearest;
 use super::overlap::{self, Estimates, PenetrationEstimate};
-use super::solution::{Contact, Solution};
+use super::solution::{Contact, Contacts, Solution};
 use super::{Impact, Motion, Scratch, depth, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
@@ -89,6 +90,47 @@ impl<'a, const D: usize, const VERTICES: usize, F> Touch<'a, D, VERTICES, F> {
             _ => Ok(Self { max_distance, warm, scratch, finish }),
         }
     }
+
+    /// The contacts, where they are settled, and where within the limit. Out of line, so that its stack
+    /// is free again when they are finished.
+    #[inline(never)]
+    fn contacts<R: Lanes, A: Support<D>, B: Support<D>>(
+        &mut self,
+        group: &Group<'_, D, A, B>,
+    ) -> (Contacts<D, R>, R::Mask, R::Mask) {
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        let (frame, probe, lanes) = group.difference(a, b);
+        let mut warm = Vector::ZERO;
+        if !self.warm.is_empty() {
+            warm = Vector::gather(|lane| {
+                self.warm.get(group.index(lane)).map_or(Vector::ZERO, |warm| warm.normal)
+            });
+        }
+        let mut solution = Solution::new();
+        let mut nearest = Nearest::new();
+        contact::separate(
+            &frame,
+            &probe,
+            self.max_distance,
+            warm,
+            lanes,
+            &mut nearest,
+            &mut solution,
+        );
+        if nearest.near.any() {
+            depth::expand(&frame, &probe, &nearest, self.scratch, &mut solution);
+        }
+        if !self.warm.is_empty() {
+            let normal = solution.normal;
+            group
+                .write(solution.settled, self.warm, |lane| WarmStart { normal: normal.lane(lane) });
+        }
+        (
+            solution.contacts(&frame),
+            solution.settled,
+            contact::is_within(&frame, &solution, self.max_distance),
+        )
+    }
 }
 
 impl<const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T, F, U> Query<D, A, B, T>
@@ -99,35 +141,13 @@ where
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
-        let mut warm = Vector::ZERO;
-        if !self.warm.is_empty() {
-            warm = Vector::gather(|lane| {
-                self.warm.get(group.index(lane)).map_or(Vector::ZERO, |warm| warm.normal)
-            });
-        }
-        let mut solution = Solution::new();
-        if let Some(nearest) =
-            contact::separate(&frame, &probe, self.max_distance, warm, lanes, &mut solution)
-            && nearest.near.any()
-        {
-            depth::expand(&frame, &probe, &nearest, self.scratch, &mut solution);
-        }
-        if !self.warm.is_empty() {
-            group.write(solution.settled, self.warm, |lane| WarmStart {
-                normal: solution.normal.lane(lane),
-            });
-        }
-        let (contacts, within) =
-            (solution.contacts(&frame), contact::is_within(&frame, &solution, self.max_distance));
-        group.write(solution.settled & !within, answers, |_| Ok(None).into())
-            | group.write(solution.settled & within, answers, |lane| {
+        let (contacts, settled, within) = self.contacts::<R, A, B>(group);
+        group.write(settled & !within, answers, |_| Ok(None).into())
+            | group.write(settled & within, answers, |lane| {
                 let (a, b) = group.pair(lane);
                 Ok(Some((self.finish)(a, b, contacts.lane(lane, true)))).into()
             })
     }
-
     fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
         let mut cold = WarmStart::COLD;
         let warm = self.warm.get_mut(index).unwrap_or(&mut cold);

@@ -139,7 +139,9 @@ impl<R: Lanes> Batch<R> {
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
         shape.checked_outline()?;
-        for (rays, answers) in rays.chunks(R::WIDTH).zip(answers.chunks_mut(R::WIDTH)) {
+        let mut places = answers.chunks_mut(R::WIDTH);
+        for rays in rays.chunks(R::WIDTH) {
+            let answers = places.next().unwrap_or_default();
             // One or two rays are faster alone.
             let [_, _, .., last] = rays else {
                 answers

@@ -15,7 +15,7 @@ const LEVEL: f32 = 2e-6;
 const MAX_PROJECTIONS: usize = 6;
 
 /// The gaps along the axes of a, and along those of b.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn side_gaps<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> [Vector<D, R>; 2] {
     let (half_a, half_b, offset) = (frame.a.half_extents, frame.b.half_extents, frame.b_position);
     let spread = Matrix::from_fn(
@@ -29,7 +29,7 @@ fn side_gaps<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> [Vector<D, R>; 2]
 }
 
 /// The gaps across one edge of b and each edge of a, times the sines of their angles.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn edge_gaps<const D: usize, R: Lanes>(frame: &Frame<D, R>, own: usize) -> Vector<D, R> {
     let (half_a, half_b, axes) = (frame.a.half_extents, frame.b.half_extents, &frame.b_axes.0);
     let (along, next, last) = (axes[own % D], (own + 1) % D, (own + 2) % D);
@@ -49,7 +49,7 @@ fn turned<const D: usize, R: Lanes>(vector: Vector<D, R>, steps: usize) -> Vecto
 }
 
 /// Where the cores are apart by more than rounding.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn are_apart<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mask {
     let (noise, [of_a, of_b]) = (frame.noise / frame.scale, side_gaps(frame));
     let mut widest = of_a.zip(of_b, R::larger) - Vector([noise; D]);
@@ -67,7 +67,7 @@ pub(super) fn are_apart<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mas
 }
 
 /// Settles the lanes that it can: as farther than `far`, a scaled distance, or with a contact.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn solve<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     far: R,
@@ -158,7 +158,7 @@ pub(super) fn solve<const D: usize, R: Lanes>(
 }
 
 /// The widest gap across one edge of b, as a signed square, which saves the roots; and a's edge for it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn across_edge<const D: usize, R: Lanes>(frame: &Frame<D, R>, own: usize) -> (R, Vector<D, R>) {
     let squares = frame.b_axes.0[own % D].times(frame.b_axes.0[own % D]);
     let signed_square = |gap: R, sine_squared: R| {

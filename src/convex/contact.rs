@@ -6,7 +6,7 @@
 use super::boxes;
 use super::depth::{self, Best};
 use super::difference::{self, Frame, Probe, Vertex};
-use super::nearest::{self, Goal, Nearest, Start};
+use super::nearest::{Goal, Nearest, Start};
 use super::polytope::Scratch;
 use super::solution::{Contact, Solution};
 use crate::QueryError;
@@ -92,7 +92,7 @@ trait Memory {
 }
 
 impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deepen<const D: usize>(
         self,
         frame: &Frame<D>,
@@ -128,7 +128,7 @@ impl Memory for OnStack {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn one<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
@@ -141,15 +141,13 @@ fn one<const D: usize>(
         return Err(if frame.valid { QueryError::BadPlacement } else { frame.error() });
     }
     let (mut solution, mut converged) = (Solution::new(), true);
-    if let Some(nearest) = separate(&frame, &probe, max_distance, warm.normal, true, &mut solution)
-        && !solution.settled
-    {
-        if nearest.near {
-            converged = memory.deepen(&frame, &probe, &nearest, &mut solution);
-        } else {
-            settle_apart(&nearest, true, &mut solution);
-            converged = false;
-        }
+    let mut nearest = Nearest::new();
+    separate(&frame, &probe, max_distance, warm.normal, true, &mut nearest, &mut solution);
+    if nearest.near {
+        converged = memory.deepen(&frame, &probe, &nearest, &mut solution);
+    } else if !solution.settled {
+        settle_apart(&nearest, true, &mut solution);
+        converged = false;
     }
     warm.normal = solution.normal;
     Ok(is_within(&frame, &solution, max_distance)
@@ -171,16 +169,17 @@ pub(super) fn is_within<const D: usize, R: Lanes>(
     !solution.far & solution.distance.at_most(far_limit(frame, max_distance))
 }
 
-/// Settles the pairs that need no polytope. Returns the distance search, if any lane needed one.
-#[inline(always)]
+/// Settles the pairs that need no polytope. Those that do are left `near`.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn separate<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
     max_distance: f32,
     warm: Vector<D, R>,
     lanes: R::Mask,
+    nearest: &mut Nearest<D, R>,
     solution: &mut Solution<D, R>,
-) -> Option<Nearest<D, R>> {
+) {
     let far = far_limit(frame, max_distance);
     let are_boxes = lanes & frame.a.is_box & frame.b.is_box;
     if are_boxes.any() {
@@ -188,22 +187,21 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     }
     let open = lanes & !solution.settled;
     if open.none() {
-        return None;
+        return;
     }
     let is_warm = (warm.dot(warm) - R::ONE).abs().less(R::splat(0.01));
     let start = Start { direction: Vector::select(is_warm, warm, -frame.inner().point), is_warm };
     let goal = Goal { near: frame.share(0.25), far, precision: frame.share(0.75) };
-    let nearest = nearest::search(probe, start, goal, open);
+    nearest.search(probe, start, goal, open);
     if nearest.far.any() {
         solution.settle_far(nearest.far, nearest.separation().0);
     }
     if nearest.converged.any() {
-        settle_apart(&nearest, nearest.converged, solution);
+        settle_apart(nearest, nearest.converged, solution);
         // A limit that lies between a pair's bounds is as good a distance, and keeps exact touching.
         solution.distance =
             R::select(nearest.converged, solution.distance.lesser(far), solution.distance);
     }
-    Some(nearest)
 }
 
 #[inline(always)]

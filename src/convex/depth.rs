@@ -17,7 +17,7 @@ pub(super) struct Best<const D: usize, R: Lanes> {
 
 /// Grows a polytope for each lane, as many at a time as there is scratch, until its nearest face lies on
 /// the surface. Lanes that stay unsettled are for [`rescue`] and [`settle_along`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,

@@ -47,7 +47,7 @@ impl<const D: usize, R: Lanes> Vertex<D, R> {
     /// The point of a triangle, which may have equal corners, at or near the foot of `target`.
     ///
     /// Solved by orthogonalising: on slivers, ratios of areas would put it far from the foot.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn blend([first, second, third]: &[Self; 3], target: Vector<D, R>) -> Self {
         let (along, other, offset) =
             (second.point - first.point, third.point - first.point, target - first.point);
@@ -103,7 +103,7 @@ impl<const D: usize> Frame<D> {
 }
 
 impl<const D: usize, R: Lanes> Frame<D, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(a: Outline<D, R>, a_pose: Pose<D, R>, b: Outline<D, R>, b_pose: Pose<D, R>) -> Self {
         let a_axes = a_pose.rotation.matrix();
         let offset = b_pose.position - a_pose.position;
@@ -134,7 +134,7 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
     }
 
     /// A point of the difference, away from the origin even where the shapes share a centre.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn inner(&self) -> Vertex<D, R> {
         // For a shape whose type says that it is centred, the compiler drops the rotation.
         let is_centered = self.b.inner.taxicab_length().equals(R::ZERO);
@@ -166,7 +166,7 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn join<const D: usize, R: Lanes>(
     a: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
     a_pose: Pose<D, R>,

@@ -126,7 +126,7 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// Each lane's contact, where it is valid, and where it is within `max_distance`. The normal is a unit vector.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn contacts<R: Lanes>(
         &self,
         shape: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,

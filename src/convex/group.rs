@@ -70,7 +70,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
     }
 
     /// The differences of the packed shapes at the group's poses, and the lanes that have valid ones.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn difference<R: Lanes>(
         &self,
         a: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
@@ -102,7 +102,7 @@ pub(super) trait Query<const D: usize, A, B, T> {
 }
 
 /// Answers every pair, each at its own index.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn answer_all<
     const D: usize,
     R: Lanes,

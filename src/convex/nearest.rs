@@ -51,79 +51,99 @@ pub(super) struct Nearest<const D: usize, R: Lanes> {
     pub converged: R::Mask,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn search<const D: usize, R: Lanes>(
     probe: &impl Probe<D, R>,
     start: Start<D, R>,
     goal: Goal<R>,
     lanes: R::Mask,
 ) -> Nearest<D, R> {
-    let no = R::Mask::uniform(false);
-    let (direction, last) = (start.direction, Vertex::default());
-    let mut it = Nearest {
-        simplex: Simplex::new(last),
-        direction,
-        last,
-        near: no,
-        enclosed: no,
-        far: no,
-        converged: no,
-    };
-    let (mut open, mut leaning) = (lanes, no);
-    let mut length = direction.safe_length();
-    let (mut own_length, mut own_height) = (length, R::ZERO);
-
-    for step in 0..MAX_STEPS {
-        let vertex = probe(it.direction, open);
-        it.last.replace(open, &vertex);
-        let far = open & it.direction.dot(vertex.point).less(-goal.far * length);
-        it.far = it.far | far;
-        open = open & !far;
-
-        if step == 0 {
-            it.simplex.restart(Mask::uniform(true), &vertex);
-        } else {
-            let gains = (it.simplex.direction.dot(vertex.point) - own_height)
-                .greater(goal.precision * own_length);
-            it.converged = it.converged | (open & !gains & !leaning);
-            open = open & (gains | leaning);
-            if open.none() {
-                break;
-            }
-            it.enclosed = it.enclosed | it.simplex.insert(&vertex, open & gains);
-            leaning = leaning & gains;
-        }
-
-        (own_length, own_height) = (it.simplex.direction.safe_length(), it.simplex.height());
-        it.near = it.near | (open & (it.enclosed | own_height.at_least(-goal.near * own_length)));
-        open = open & !it.near;
-        if open.none() || step + 1 == MAX_STEPS {
-            break;
-        }
-        it.direction = Vector::select(open, it.simplex.direction, it.direction);
-        length = own_length;
-
-        leaning = if step == 0 { start.is_warm } else { leaning & Mask::uniform(step + 1 < D) };
-        if (leaning & open).any() {
-            // Once the simplex's own direction is as near the old normal as that, it is the better guess.
-            let sideways = it.simplex.direction.rejected_from(start.direction);
-            let aside = sideways.safe_length();
-            leaning = leaning & open & aside.greater(own_length * R::splat(LEAN));
-            it.direction = Vector::select(
-                leaning,
-                start.direction + sideways * (R::splat(LEAN) / aside),
-                it.direction,
-            );
-            length = R::select(leaning, it.direction.length(), length);
-        }
-    }
-    it
+    let mut nearest = Nearest::new();
+    nearest.search(probe, start, goal, lanes);
+    nearest
 }
 
 impl<const D: usize, R: Lanes> Nearest<D, R> {
-    /// The last direction as a unit vector, and the distance along it. Where the search converged that is
-    /// the simplex's, which is far closer to the truth than its bound; elsewhere it is the proved gap.
     #[inline(always)]
+    pub fn new() -> Self {
+        let (last, no) = (Vertex::default(), R::Mask::uniform(false));
+        Self {
+            simplex: Simplex::new(last),
+            direction: last.point,
+            last,
+            near: no,
+            enclosed: no,
+            far: no,
+            converged: no,
+        }
+    }
+
+    /// [`search`] in place, which spares wide lanes a copy.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn search(
+        &mut self,
+        probe: &impl Probe<D, R>,
+        start: Start<D, R>,
+        goal: Goal<R>,
+        lanes: R::Mask,
+    ) {
+        let no = R::Mask::uniform(false);
+        self.direction = start.direction;
+        let (mut open, mut leaning) = (lanes, no);
+        let mut length = start.direction.safe_length();
+        let (mut own_length, mut own_height) = (length, R::ZERO);
+
+        for step in 0..MAX_STEPS {
+            let vertex = probe(self.direction, open);
+            self.last.replace(open, &vertex);
+            let far = open & self.direction.dot(vertex.point).less(-goal.far * length);
+            self.far = self.far | far;
+            open = open & !far;
+
+            if step == 0 {
+                self.simplex.restart(Mask::uniform(true), &vertex);
+            } else {
+                let gains = (self.simplex.direction.dot(vertex.point) - own_height)
+                    .greater(goal.precision * own_length);
+                self.converged = self.converged | (open & !gains & !leaning);
+                open = open & (gains | leaning);
+                if open.none() {
+                    break;
+                }
+                self.enclosed = self.enclosed | self.simplex.insert(&vertex, open & gains);
+                leaning = leaning & gains;
+            }
+
+            (own_length, own_height) =
+                (self.simplex.direction.safe_length(), self.simplex.height());
+            self.near =
+                self.near | (open & (self.enclosed | own_height.at_least(-goal.near * own_length)));
+            open = open & !self.near;
+            if open.none() || step + 1 == MAX_STEPS {
+                break;
+            }
+            self.direction = Vector::select(open, self.simplex.direction, self.direction);
+            length = own_length;
+
+            leaning = if step == 0 { start.is_warm } else { leaning & Mask::uniform(step + 1 < D) };
+            if (leaning & open).any() {
+                // Once the simplex's own direction is as near the old normal as that, it is the better guess.
+                let sideways = self.simplex.direction.rejected_from(start.direction);
+                let aside = sideways.safe_length();
+                leaning = leaning & open & aside.greater(own_length * R::splat(LEAN));
+                self.direction = Vector::select(
+                    leaning,
+                    start.direction + sideways * (R::splat(LEAN) / aside),
+                    self.direction,
+                );
+                length = R::select(leaning, self.direction.length(), length);
+            }
+        }
+    }
+
+    /// The last direction as a unit vector, and the distance along self. Where the search converged that is
+    /// the simplex's, which is far closer to the truth than its bound; elsewhere it is the proved gap.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn separation(&self) -> (Vector<D, R>, R) {
         let normal = self.direction * (R::ONE / self.direction.safe_length());
         (

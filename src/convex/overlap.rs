@@ -33,7 +33,7 @@ pub fn overlap<const D: usize>(
 ///
 /// MPR takes all but two kinds of pair, which are each over twice as fast another way: two sharp boxes
 /// by their axes, and rounded shapes by the distance of their cores, which have no curve to close in on.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn overlaps<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
@@ -119,7 +119,7 @@ pub(super) struct Estimates<const D: usize, R: Lanes> {
 }
 
 impl<const D: usize, R: Lanes> Estimates<D, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(frame: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
         let share = R::ONE / portal.normal.length();
         let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
@@ -157,7 +157,7 @@ pub fn distance<const D: usize>(
 }
 
 /// Each lane's distance, and where it is known.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn distances<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,

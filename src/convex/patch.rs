@@ -7,6 +7,7 @@ use heapless::Vec;
 use super::difference::Vertex;
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Vector};
+use crate::shape::insert;
 
 /// Two faces of sixteen corners cross in at most this many.
 const MAX_SPOTS: usize = 32;
@@ -254,11 +255,8 @@ pub(super) fn spread(spots: &[Spot], slop: f32) -> Vec<Spot, 4> {
         let Some(((place, spot, _), _)) = highest(gains, |gain| Lanes::sqrt(gain.2), slop) else {
             break;
         };
-        if ring.insert(place + 1, spot).is_err() {
-            break;
-        }
+        insert(&mut ring, place + 1, spot);
     }
-
     let depth = |spot: &&Spot| -spot.distance;
     if let (Some((deepest, most)), Some((_, held))) =
         (highest(spots.iter(), depth, 0.0), highest(ring.iter(), depth, 0.0))

@@ -81,7 +81,7 @@ pub(super) struct Hits<const D: usize, R: Lanes> {
 }
 
 impl<const D: usize, R: Lanes> Hits<D, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         shape: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
         pose: Pose<D, R>,
@@ -120,7 +120,7 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lane(&self, lane: usize) -> Result<Option<ShapeHit<D>>, QueryError> {
         let has = |bits: u32| bits >> (lane % R::WIDTH) & 1 != 0;
         match (has(self.valid), has(self.missed), has(self.hit)) {

@@ -150,7 +150,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     }
 
     /// The first vertices' faces. Too few vertices have none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn first_faces<const D: usize>(&mut self) {
         let along: Vector<D> = self.point(1) - self.point(0);
         let (faces, count) = match (D, self.vertex_count) {
@@ -168,7 +168,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     }
 
     /// Finds the faces that see the newest vertex by more than `noise`, the planes' rounding.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn look<const D: usize>(&mut self, noise: f32) {
         if self.face_count + LONG_HORIZON > 2 * VERTICES {
             self.close_holes();
@@ -185,7 +185,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// Replaces those faces by a fan from the newest vertex to their outline, still without planes.
     /// Fails, and changes no face, if the capacity is used up or rounding has tangled the surface.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cut<const D: usize>(&mut self) -> bool {
         if self.face_count == 0 {
             self.first_faces::<D>();
@@ -246,7 +246,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
             self.append_planes_in::<D, Register, { Register::WIDTH }>(count);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_planes_in<const D: usize, R: Lanes, const WIDTH: usize>(&mut self, count: usize) {
         let end = self.face_count + count;
         for start in (self.face_count..end).step_by(R::WIDTH) {
@@ -294,7 +294,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// The face nearest the origin; the first of equals. Before there are faces, a direction that leads
     /// away from the vertices, which is `hint` from a single one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nearest<const D: usize>(&self, hint: Vector<D>) -> Option<Plane<D>> {
         if self.vertex_count < D {
             let along = self.point(1) - self.point(0);

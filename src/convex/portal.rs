@@ -45,7 +45,7 @@ enum Until {
 }
 
 /// Runs MPR until the origin is behind the portal or, with `to_surface`, until the portal lies on the surface.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn search<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
@@ -79,7 +79,7 @@ pub(super) fn exit<const D: usize, R: Lanes>(
 }
 
 /// Discovers and refines. Returns the portal, and the lanes that ran into the cap.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn push<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
@@ -152,7 +152,7 @@ fn push<const D: usize, R: Lanes>(
 }
 impl<const D: usize, R: Lanes> Portal<D, R> {
     /// Takes `v1` and turns to look for `v2`. Returns the lanes that this settles.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin(&mut self, ray: Vector<D, R>, v1: &Vertex<D, R>, open: R::Mask, near: R) -> R::Mask {
         let (aside, normal) = if D == 2 {
             let aside = left_of(ray).dot(v1.point);
@@ -172,7 +172,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
     }
 
     /// Replaces the corner that keeps the origin ray inside the portal. Returns the lanes that have a portal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keep_face_on_ray(
         &mut self,
         ray: Vector<D, R>,
@@ -220,7 +220,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
 
     /// Where some mean of v0 and the corners lies within `slack` of the origin.
     /// Any mean is a point of the difference, so this holds however badly its weights were rounded.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn holds_origin(&self, ray: Vector<D, R>, slack: R) -> R::Mask {
         let (v1, v2, v3) = (self.corners[0].point, self.corners[1].point, self.corners[2].point);
         let (w1, w2, w3) = if D == 2 {

@@ -76,7 +76,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
 
     /// Adds a vertex that is above the simplex's height, and drops the corners that are no longer needed.
     /// Returns the lanes where the old corners and the new one enclose the origin; those keep the old ones.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn insert(&mut self, new: &Vertex<D, R>, lanes: R::Mask) -> R::Mask {
         let no = R::Mask::uniform(false);
         let (old, has_second, has_third) = (self.corners, self.has_second, self.has_third);
@@ -157,7 +157,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
 
     /// The simplex's point nearest `target`. Where it and `apex` enclose that, which rounding may bring about
     /// at a touch, the nearest point of any of their faces.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn point_near(
         &self,
         target: Vector<D, R>,

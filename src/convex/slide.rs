@@ -27,7 +27,7 @@ pub(super) struct Slide<const D: usize, R: Lanes> {
 }
 
 /// Moves b by `motion`, given in the world's frame, for each unit of time up to `max_time`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn search<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
@@ -63,7 +63,7 @@ pub(super) fn search<const D: usize, R: Lanes>(
 impl<const D: usize, R: Lanes> Slide<D, R> {
     /// Jumps to where the centres pass closest. Shapes that meet mostly overlap there, and MPR's cheap steps
     /// then find where the ray came in. Settles only what it can prove.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn back_out(
         &mut self,
         frame: &Frame<D, R>,
@@ -107,7 +107,7 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
 
     /// A distance search runs from the ray's current point. Each support plane that has the point in front
     /// of it is ground that the ray may safely cover, so the point never passes the surface.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close_in(
         &mut self,
         frame: &Frame<D, R>,

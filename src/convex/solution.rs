@@ -62,7 +62,7 @@ impl<const D: usize, R: Lanes> Solution<D, R> {
     }
 
     /// Adds the shapes' rounding, and goes to the world's frame.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn contacts(&self, frame: &Frame<D, R>) -> Contacts<D, R> {
         let distance = (self.distance - frame.radius) / frame.scale;
         let normal = frame.a_axes.apply(self.normal);

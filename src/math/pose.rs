@@ -39,7 +39,7 @@ impl<const D: usize, R: Lanes> Pose<D, R> {
     }
 
     /// A pose for each lane, from its index.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn gather<'a>(pose: impl Fn(usize) -> &'a Pose<D>) -> Self {
         // The row runs on into the quaternion, so that it is one load.
         let front = R::from_rows(

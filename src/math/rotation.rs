@@ -44,7 +44,7 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     }
 
     /// Rotates a vector.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(self, vector: Vector<D, R>) -> Vector<D, R> {
         self.matrix().apply(vector)
     }
@@ -69,7 +69,7 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         (x * x + y * y) + (z * z + w * w)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn matrix(self) -> Matrix<D, R> {
         let [x, y, z, w] = self.0;
         let twice = R::splat(2.0) / self.norm_squared();
@@ -163,13 +163,13 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
         (matrix.0[0], matrix.0[1]) = (column(0), column(1));
         matrix
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(&self, vector: Vector<D, R>) -> Vector<D, R> {
         let first_two = self.0[0] * vector[0] + self.0[1] * vector[1];
         if D == 2 { first_two } else { first_two + self.0[D - 1] * vector[D - 1] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply_inverse(&self, vector: Vector<D, R>) -> Vector<D, R> {
         Vector::from_fn(
             #[inline(always)]

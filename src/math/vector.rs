@@ -74,7 +74,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// Applies a function to each component.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn map(self, function: impl Fn(R) -> R) -> Self {
         Self::from_fn(
             #[inline(always)]
@@ -83,7 +83,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// Combines two vectors component by component.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn zip(self, other: Self, function: impl Fn(R, R) -> R) -> Self {
         Self::from_fn(
             #[inline(always)]
@@ -92,7 +92,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// Folds the components, from the first to the last.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn reduce(self, function: impl Fn(R, R) -> R) -> R {
         const { assert!(D == 2 || D == 3, "crampon works in two or three dimensions") };
         let first_two = function(self[0], self[1]);
@@ -100,7 +100,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// The dot product.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn dot(self, other: Self) -> R {
         self.zip(other, R::mul).reduce(R::add)
     }
@@ -184,7 +184,7 @@ impl<const D: usize> Vector<D> {
 
 impl<R: Lanes> Vector<3, R> {
     /// The cross product.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         let ([x, y, z], [u, v, w]) = (self.0, other.0);
         Self([y * w - z * v, z * u - x * w, x * v - y * u])

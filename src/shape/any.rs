@@ -83,7 +83,7 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     }
 
     /// Runs each form that some lane has, over all lanes. A grouped batch mostly has one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pack<'a, R: Lanes>(
         shape: impl Fn(usize) -> &'a Self + Copy,
     ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>

@@ -47,3 +47,10 @@ impl<const D: usize> Face<D> {
         Self { roundness: 0.0, ..self }
     }
 }
+
+/// Puts a corner into a ring. Unlike the list's own method it cannot panic; a full ring loses its last corner.
+pub(crate) fn insert<T, const N: usize>(ring: &mut heapless::Vec<T, N>, place: usize, corner: T) {
+    let last =
+        ring.iter_mut().skip(place).fold(corner, |moved, slot| core::mem::replace(slot, moved));
+    let _ = ring.push(last);
+}

@@ -2,8 +2,8 @@
 
 use super::search::farthest;
 use super::support::ask_in_turn;
-use super::{Face, Outline, Packed, Support, hull_face, simplex};
-use crate::lanes::{Lanes, MAX_WIDTH};
+use super::{Face, Outline, Packed, Support, hull_face};
+use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::{Error, QueryError};
 
@@ -150,66 +150,34 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
     }
 }
 
-/// Hulls up to this size are copied into lanes, where one pass searches them all. More would take over 3 KiB of stack.
-const LANE_POINTS: usize = 16;
-
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn pack<'a, const D: usize, R: Lanes>(
     hull: impl Fn(usize) -> Hull<'a, D> + Copy,
 ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-    let most = (0..R::WIDTH).fold(0, |most, lane| hull(lane).points.len().max(most));
-    let count = if most <= LANE_POINTS { most } else { 0 };
-    let outline = Outline::gather(
+    // Each row runs on into the next field, so that it is one load.
+    let extent = |lane: usize| hull(lane).extent;
+    let (inner, _) = Vector::from_rows(
         #[inline(always)]
-        |lane| hull(lane).outline(),
+        |lane| extent(lane).mean.padded(extent(lane).center[0]),
     );
-    let columns: [[R; D]; LANE_POINTS] = transpose(hull, count);
-    Packed::new(
-        outline,
+    let (center, _) = Vector::from_rows(
         #[inline(always)]
-        move |direction, wanted| match columns.get(..count) {
-            Some([first, rest @ ..]) => simplex::farthest(
-                Vector(*first),
-                rest.iter().map(|&point| Vector(point)),
-                direction,
-            ),
-            _ => ask_in_turn(
+        |lane| extent(lane).center.padded(extent(lane).half_extents[0]),
+    );
+    let half_extents = Vector::gather(
+        #[inline(always)]
+        |lane| extent(lane).half_extents,
+    );
+    Packed::new(
+        Outline { inner, center, ..Outline::centered(half_extents) },
+        #[inline(always)]
+        move |direction, wanted| {
+            ask_in_turn(
                 direction,
                 wanted,
                 #[inline(always)]
                 |lane, direction| hull(lane).support(direction),
-            ),
+            )
         },
     )
-}
-
-/// Puts the first `count` points of each lane's hull in columns. A shorter hull repeats its first point,
-/// which wins no tie a second time.
-#[inline(never)]
-fn transpose<'a, const D: usize, R: Lanes>(
-    hull: impl Fn(usize) -> Hull<'a, D>,
-    count: usize,
-) -> [[R; D]; LANE_POINTS] {
-    let mut columns = [[R::ZERO; D]; LANE_POINTS];
-    if count == 0 {
-        return columns;
-    }
-    let mut padded = [[[0.0; D]; LANE_POINTS]; MAX_WIDTH];
-    for (lane, padded) in padded.iter_mut().enumerate().take(R::WIDTH) {
-        let points = hull(lane).points;
-        if let Some(all) = points.first_chunk() {
-            *padded = *all;
-        } else if let (Some(&first), Some(_)) = (points.first(), padded.get(points.len())) {
-            *padded = [first; LANE_POINTS];
-            padded[..points.len()].copy_from_slice(points);
-        }
-    }
-    let blocks = columns.as_flattened_mut().as_chunks_mut::<4>().0;
-    for (block, columns) in blocks.iter_mut().enumerate().take((count * D).div_ceil(4)) {
-        *columns = R::from_rows(
-            #[inline(always)]
-            |lane| padded[lane].as_flattened().as_chunks().0[block],
-        );
-    }
-    columns
 }

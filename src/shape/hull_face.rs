@@ -3,7 +3,7 @@
 //! A plane that touches the hull is tipped about its point until it meets an edge, then about that edge
 //! until it lies on a face, each time by the least angle. The points in that plane are then ordered.
 
-use super::face::MAX_CORNERS;
+use super::face::{MAX_CORNERS, insert};
 use super::search::{Score, best_point, farthest};
 use super::{Face, Outline};
 use crate::lanes::Lanes;
@@ -125,10 +125,7 @@ pub(super) fn find<const D: usize>(
             // Skewed a little, so that the equal corners of a regular polygon do not tie.
             let beyond = extreme(outward + (corner(at + 1) - corner(at)) * (0.25 * FLATNESS));
             if (view.of(point(beyond)) - corner(at)).dot(outward) > slack {
-                let _ = ring.push(beyond);
-                ring.iter_mut()
-                    .skip(at + 1)
-                    .fold(beyond, |moved, place| core::mem::replace(place, moved));
+                insert(&mut ring, at + 1, beyond);
                 let below = closed & ((1 << at) - 1);
                 closed = below | (closed ^ below) << 1;
                 at += 1;

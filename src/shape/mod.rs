@@ -17,6 +17,7 @@ mod wrapper;
 
 pub use any::Shape;
 pub use face::Face;
+pub(crate) use face::insert;
 pub use half_space::HalfSpace;
 pub use hull::{Hull, OwnedHull};
 pub(crate) use outline::MAX_REACH;

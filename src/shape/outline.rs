@@ -49,7 +49,7 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
     }
 
     /// The outline of one shape a lane.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gather(outline: impl Fn(usize) -> Outline<D>) -> Self {
         let mut rows = [[[0.0; 4]; 3]; crate::lanes::MAX_WIDTH];
         for (lane, rows) in rows.iter_mut().enumerate().take(R::WIDTH) {

@@ -88,7 +88,7 @@ pub(super) enum Form {
 const Y: usize = 1;
 
 impl Form {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn support<const D: usize, R: Lanes>(
         self,
         half: Vector<D, R>,
@@ -240,7 +240,7 @@ macro_rules! primitive {
             fn face(&self, direction: Vector<D>) -> Face<D> {
                 Form::$form.face(self.parts().1, direction)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn pack<'a, R: Lanes>(
                 shape: impl Fn(usize) -> &'a Self + Copy,
             ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {

@@ -34,15 +34,13 @@ impl<const D: usize> Triangle<D> {
     }
 }
 
-/// The farthest of each lane's points; the first of equals.
 #[inline(always)]
-pub(super) fn farthest<const D: usize, R: Lanes>(
-    first: Vector<D, R>,
-    rest: impl Iterator<Item = Vector<D, R>>,
+fn farthest<const D: usize, const N: usize, R: Lanes>(
+    vertices: &[Vector<D, R>; N],
     direction: Vector<D, R>,
 ) -> Vector<D, R> {
-    let (mut best, mut best_height) = (first, first.dot(direction));
-    for vertex in rest {
+    let (mut best, mut best_height) = (vertices[0], vertices[0].dot(direction));
+    for &vertex in &vertices[1..] {
         let height = vertex.dot(direction);
         best = Vector::select(height.greater(best_height), vertex, best);
         best_height = height.larger(best_height);
@@ -67,7 +65,7 @@ macro_rules! simplex {
         impl<const D: usize> Support<D> for $type<D> {
             #[inline(always)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
-                farthest(self.vertices[0], self.vertices[1..].iter().copied(), direction)
+                farthest(&self.vertices, direction)
             }
             #[inline(always)]
             fn outline(&self) -> Outline<D> {
@@ -84,7 +82,7 @@ macro_rules! simplex {
                     Face::new(self.vertices.into_iter().zip(0..$count))
                 }
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn pack<'a, R: Lanes>(
                 shape: impl Fn(usize) -> &'a Self + Copy,
             ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
@@ -98,9 +96,7 @@ macro_rules! simplex {
                 Packed::new(
                     outline(&vertices),
                     #[inline(always)]
-                    move |direction, _| {
-                        farthest(vertices[0], vertices[1..].iter().copied(), direction)
-                    },
+                    move |direction, _| farthest(&vertices, direction),
                 )
             }
         }

@@ -73,7 +73,7 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
 }
 
 /// A stretched ball is no ball, so the inner shape's rounding becomes part of the core.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn scaled<const D: usize, R: Lanes>(
     inner: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
     scale: Vector<D, R>,
