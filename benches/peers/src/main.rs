@@ -1,9 +1,11 @@
 //! Times crampon beside its peers, and compares their answers with ours.
 
 // A build for some of the groups leaves the others' code unused.
-#![cfg_attr(not(feature = "all"), allow(dead_code))]
+#![cfg_attr(not(all(feature = "all", feature = "all-corners")), allow(dead_code, unused_imports))]
 
 mod chart;
+#[cfg(feature = "corners")]
+mod corners;
 mod options;
 mod pairs;
 mod rays;
@@ -18,6 +20,12 @@ use results::Group;
 
 fn run() -> Result<(), Box<dyn Error>> {
     let options = Options::from_env()?;
+    if options.corners {
+        #[cfg(feature = "corners")]
+        return corners::run(&options);
+        #[cfg(not(feature = "corners"))]
+        return Err("this binary was built without --corners".into());
+    }
     // Files are opened before the long part, so that a wrong path fails at once.
     let create = |path: &std::path::PathBuf| {
         File::create(path).map_err(|error| format!("{}: {error}", path.display()))

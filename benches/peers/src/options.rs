@@ -7,6 +7,7 @@ use lexopt::prelude::*;
 /// What to run, and how to report it. `./run --help` describes each option.
 #[derive(Default)]
 pub struct Options {
+    pub corners: bool,
     pub csv: bool,
     pub quick: bool,
     pub svg: Option<PathBuf>,
@@ -21,6 +22,7 @@ impl Options {
         let mut parser = lexopt::Parser::from_env();
         while let Some(argument) = parser.next()? {
             match argument {
+                Long("corners") => options.corners = true,
                 Long("csv") => options.csv = true,
                 Long("quick") => options.quick = true,
                 Long("svg") => options.svg = Some(parser.value()?.into()),

@@ -11,6 +11,16 @@ use crate::options::Options;
 /// since noise only ever adds time.
 pub fn race(options: &Options, items: usize, contenders: &mut [&mut dyn FnMut()]) -> Vec<f64> {
     let (least_rounds, milliseconds) = if options.quick { (3, 50) } else { (7, 300) };
+    race_for(least_rounds, milliseconds, items, contenders)
+}
+
+/// A [`race`] of at least so many rounds and milliseconds.
+pub fn race_for(
+    least_rounds: usize,
+    milliseconds: u64,
+    items: usize,
+    contenders: &mut [&mut dyn FnMut()],
+) -> Vec<f64> {
     let end = Instant::now() + Duration::from_millis(milliseconds);
     let mut best = vec![Duration::MAX; contenders.len()];
     let mut rounds = 0;

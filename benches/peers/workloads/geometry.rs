@@ -78,12 +78,10 @@ fn support(body: &Body, direction: Point) -> Point {
     let farther = |a: Point, b: Point| if b.dot(local) > a.dot(local) { b } else { a };
     let point = match body.kind {
         Kind::Cuboid => Point::from_fn(|axis| size.0[axis].copysign(local.0[axis])),
-        Kind::Sphere | Kind::Capsule => end + local.unit() * radius,
+        Kind::Point | Kind::Sphere | Kind::Capsule => end + local.unit() * radius,
         Kind::Cylinder => end + rim(),
         Kind::Cone => farther(up, rim() - up),
-        Kind::Hull16 | Kind::Hull64 => {
-            hulls()[body.hull].points.iter().copied().map(Point::widen).fold(up * 0.0, farther)
-        }
+        _ => hulls()[body.hull].points.iter().copied().map(Point::widen).fold(up * 0.0, farther),
     };
     point.turned(body.rotation)
 }

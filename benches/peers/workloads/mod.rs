@@ -1,21 +1,24 @@
 //! Seeded pairs of convex shapes. This folder needs `fastrand` and nothing else.
 
+mod corners;
 mod geometry;
+mod pool;
+mod random;
 
-use std::{f64::consts::TAU, ops::Range, sync::OnceLock};
+use std::ops::Range;
 
-use fastrand::Rng;
 use geometry::{Difference, Point};
+pub use pool::hulls;
+use random::Random;
 
 /// The answer for a pair that has none: shapes that are apart, or a sweep that misses.
 pub const NONE: f32 = f32::INFINITY;
 pub const PAIRS: usize = 4096;
-const HULLS_OF_EACH_KIND: usize = 32;
 const HALF_SIZES: Range<f64> = 0.25..1.0;
 /// How deep resting shapes lie, as a share of their mean size.
 const RESTING_DEPTHS: Range<f64> = 0.001..0.02;
 
-/// `rivals/native/bodies.h` lists these in the same order.
+/// `rivals/native/bodies.h` lists the first seven in the same order; only parry meets the rest.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u32)]
 pub enum Kind {
@@ -26,9 +29,21 @@ pub enum Kind {
     Cone,
     Hull16,
     Hull64,
+    Hull8,
+    Hull1000,
+    /// The hull of a robot's link: long, with its points crowded at the ends.
+    Link18,
+    Link102,
+    Link152,
+    Triangle,
+    /// Stands for a shape that the user defines by its support function.
+    Octahedron,
+    /// A prism along Z, whose first eight points are a polygon of two dimensions.
+    Polygon,
+    Point,
 }
 
-use Kind::*;
+use Kind::{Capsule, Cone, Cuboid, Cylinder, Hull16, Hull64, Sphere};
 
 const ALL_KINDS: &[Kind] = &[Cuboid, Sphere, Capsule, Cylinder, Cone, Hull16, Hull64];
 const PRIMITIVES: &[Kind] = ALL_KINDS.split_at(5).0;
@@ -50,22 +65,23 @@ pub struct Body {
 
 pub type Pair = [Body; 2];
 
-pub struct PooledHull {
-    size: [f32; 3],
-    pub points: Vec<[f32; 3]>,
-}
+impl Body {
+    /// The angle about Z through which the body turns, where a query turns it as it moves.
+    pub fn turn(&self) -> f32 {
+        0.3 * self.motion[1]
+    }
 
-/// The hulls of 16 vertices, then those of 64. Points lie on an ellipsoid, so each is a vertex.
-pub fn hulls() -> &'static [PooledHull] {
-    static POOL: OnceLock<Vec<PooledHull>> = OnceLock::new();
-    POOL.get_or_init(|| {
-        let mut random = Random(Rng::with_seed(0));
-        let counts = [[16; HULLS_OF_EACH_KIND], [64; HULLS_OF_EACH_KIND]];
-        counts.as_flattened().iter().map(|&count| random.hull(count)).collect()
-    })
+    /// The body at the end of its motion and its turn.
+    pub fn moved(&self) -> Self {
+        let ([x, y, z, w], (sin, cos)) = (self.rotation, (self.turn() / 2.0).sin_cos());
+        let rotation = [x * cos - y * sin, y * cos + x * sin, z * cos + w * sin, w * cos - z * sin];
+        let position = (Point::widen(self.position) + Point::widen(self.motion)).narrow();
+        Self { position, rotation, ..*self }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
 pub enum Query {
     Overlap,
     /// MPR's estimate of the penetration.
@@ -74,6 +90,31 @@ pub enum Query {
     Contact,
     Distance,
     Sweep,
+    TurningSweep,
+    Manifold,
+    WarmContact,
+    WarmManifold,
+    /// The second body against the half-space under Y = 0.
+    GroundContact,
+    GroundManifold,
+    GroundSweep,
+    /// The first body against the second one's path, as a ray.
+    Cast,
+    /// The first body against the second one's position.
+    Contains,
+    ClosestPoint,
+    Bounds,
+}
+
+impl Query {
+    /// The frames that a query's passes take in turn: a warm one has the pairs before and after they move.
+    pub fn frames(self, pairs: &[Pair]) -> Vec<Vec<Pair>> {
+        let mut frames = vec![pairs.to_vec()];
+        if matches!(self, Self::WarmContact | Self::WarmManifold) {
+            frames.push(pairs.iter().map(|[a, b]| [*a, b.moved()]).collect());
+        }
+        frames
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +125,18 @@ enum Layout {
     Resting,
     /// Boxes that rest face on face.
     Stacked,
+    /// The second body lies on the ground, and half of them overlap it.
+    Grounded,
+}
+
+/// How each pair's second body moves.
+#[derive(Clone, Copy, PartialEq)]
+enum Travel {
+    Still,
+    /// It starts clear of the first, and moves to its place in the layout.
+    Approach,
+    /// It moves from its place by 0.01% to 1% of its size, as in one frame of a simulation.
+    Drift,
 }
 
 /// A workload before it is generated.
@@ -95,11 +148,26 @@ pub struct Recipe {
     layout: Layout,
     /// No shapes overlap: the bounding boxes alone do, and a resting depth becomes a gap.
     apart: bool,
-    /// The second body starts clear of the first, and moves to its place in the layout.
-    moving: bool,
+    travel: Travel,
+    /// The bodies lie in the plane Z = 0 and turn about Z, for the queries of two dimensions.
+    pub flat: bool,
+    /// Every pair has the same first body.
+    pub around_one: bool,
+    pub count: usize,
+    seed: u64,
 }
 
 impl Recipe {
+    fn new(
+        family: &'static str,
+        kinds: [&'static [Kind]; 2],
+        layout: Layout,
+        travel: Travel,
+    ) -> Self {
+        let (apart, flat, around_one, seed) = (false, false, false, layout as u64);
+        Self { family, kinds, layout, apart, travel, flat, around_one, count: PAIRS, seed }
+    }
+
     pub fn all(query: Query) -> Vec<Self> {
         let families: [(_, [&[Kind]; 2]); 9] = [
             ("box-box", [&[Cuboid], &[Cuboid]]),
@@ -112,8 +180,8 @@ impl Recipe {
             ("mix-primitives", [PRIMITIVES, PRIMITIVES]),
             ("mix-all", [ALL_KINDS, ALL_KINDS]),
         ];
-        let moving = query == Query::Sweep;
-        let recipe = |(family, kinds), layout| Self { family, kinds, layout, apart: false, moving };
+        let travel = if query == Query::Sweep { Travel::Approach } else { Travel::Still };
+        let recipe = |(family, kinds), layout| Self::new(family, kinds, layout, travel);
         let layouts = |family| [recipe(family, Layout::Near), recipe(family, Layout::Resting)];
         let mut recipes: Vec<_> = families.into_iter().flat_map(layouts).collect();
         recipes.insert(2, recipe(families[0], Layout::Stacked));
@@ -138,28 +206,35 @@ impl Recipe {
             Layout::Near => "near",
             Layout::Resting => "resting",
             Layout::Stacked => "face-on-face",
+            Layout::Grounded => "grounded",
         };
         let apart = if self.apart { "-apart" } else { "" };
         format!("{}/{layout}{apart}", self.family)
     }
 
     pub fn generate(&self) -> Vec<Pair> {
-        let seed = self.family.bytes().fold(self.layout as u64, |seed, byte| {
-            seed.wrapping_mul(131).wrapping_add(byte.into())
-        });
-        let mut random = Random(Rng::with_seed(seed));
-        let overlaps =
-            |index: usize| !self.apart && (self.layout != Layout::Near || index < PAIRS / 2);
+        let mix = |seed: u64, byte: u8| seed.wrapping_mul(131).wrapping_add(byte.into());
+        let mut random = Random::new(self.family.bytes().fold(self.seed, mix), self.flat);
+        let first = self.around_one.then(|| random.body(self.kinds[0]));
+        let all_overlap = matches!(self.layout, Layout::Resting | Layout::Stacked);
+        let overlaps = |index: usize| !self.apart && (all_overlap || index < self.count / 2);
         let mut placed: Vec<_> =
-            (0..PAIRS).map(|index| self.place(&mut random, overlaps(index))).collect();
-        random.0.shuffle(&mut placed);
+            (0..self.count).map(|index| self.place(&mut random, first, overlaps(index))).collect();
+        random.source.shuffle(&mut placed);
         let mut pairs = Vec::new();
         for (mut pair, mut offset) in placed {
-            if self.moving {
-                let ray = (offset.unit() + random.direction() * 0.7).unit();
-                let start = ray * (Difference(&pair).touch(ray).0 * random.within(1.2..2.0));
+            if self.travel == Travel::Approach {
+                let start = if self.layout == Layout::Grounded {
+                    offset + Point([0.0, 1.0, 0.0]) + random.direction() * 0.7
+                } else {
+                    let ray = (offset.unit() + random.direction() * 0.7).unit();
+                    ray * (Difference(&pair).touch(ray).0 * random.within(1.2..2.0))
+                };
                 pair[1].motion = (offset - start).narrow();
                 offset = start;
+            } else if self.travel == Travel::Drift {
+                pair[1].motion =
+                    (random.direction() * 10f64.powf(random.within(-4.0..-2.0))).narrow();
             }
             pair[1].position = (Point::widen(pair[0].position) + offset).narrow();
             pairs.push(pair);
@@ -168,15 +243,16 @@ impl Recipe {
     }
 
     /// Two bodies, and the offset of the second from the first.
-    fn place(&self, random: &mut Random, overlapping: bool) -> (Pair, Point) {
+    fn place(&self, random: &mut Random, first: Option<Body>, overlapping: bool) -> (Pair, Point) {
         let mut pair = self.kinds.map(|kinds| random.body(kinds));
+        pair[0] = first.unwrap_or(pair[0]);
         let size = pair.iter().flat_map(|body| body.size).sum::<f32>() / 3.0;
         let depth = f64::from(size) * random.within(RESTING_DEPTHS);
         let gap = if overlapping { -depth } else { depth };
         let offset = match self.layout {
             Layout::Near => match random.near(Difference(&pair), overlapping) {
                 Some(offset) => offset,
-                None => return self.place(random, overlapping),
+                None => return self.place(random, first, overlapping),
             },
             Layout::Resting => {
                 let ray = random.direction();
@@ -184,91 +260,12 @@ impl Recipe {
                 ray * (touch + gap / normal.dot(ray))
             }
             Layout::Stacked => random.stack(&mut pair, gap),
+            Layout::Grounded => {
+                pair[0].position[1] = 0.0;
+                let up = Point([0.0, 1.0, 0.0]);
+                up * (Difference(&pair).support(up).dot(up) + gap)
+            }
         };
         (pair, offset)
-    }
-}
-
-struct Random(Rng);
-
-impl Random {
-    fn within(&mut self, range: Range<f64>) -> f64 {
-        range.start + (range.end - range.start) * self.0.f64()
-    }
-
-    /// Uniform on the unit sphere of any dimension.
-    fn unit<const N: usize>(&mut self) -> [f64; N] {
-        loop {
-            let point = [(); N].map(|()| self.within(-1.0..1.0));
-            let length = point.iter().map(|x| x * x).sum::<f64>().sqrt();
-            if (0.1..1.0).contains(&length) {
-                return point.map(|x| x / length);
-            }
-        }
-    }
-
-    fn direction(&mut self) -> Point {
-        Point(self.unit())
-    }
-
-    fn hull(&mut self, count: usize) -> PooledHull {
-        let size = Point::from_fn(|_| self.within(HALF_SIZES));
-        let stretch = |unit: Point| Point::from_fn(|axis| unit.0[axis] * size.0[axis]);
-        let points: Vec<_> = (0..count).map(|_| stretch(self.direction())).collect();
-        let centre =
-            points.iter().fold(Point([0.0; 3]), |sum, &point| sum + point * (count as f64).recip());
-        let points = points.iter().map(|&point| (point - centre).narrow()).collect();
-        PooledHull { size: size.narrow(), points }
-    }
-
-    fn body(&mut self, kinds: &[Kind]) -> Body {
-        let kind = kinds[self.0.u32(..kinds.len() as u32) as usize];
-        let hull = self.0.u32(..HULLS_OF_EACH_KIND as u32) as usize
-            + if kind == Hull64 { HULLS_OF_EACH_KIND } else { 0 };
-        let [x, y, z] = Point::from_fn(|_| self.within(HALF_SIZES)).narrow();
-        let size = match kind {
-            Cuboid => [x, y, z],
-            Sphere => [x, 0.0, x],
-            Capsule | Cylinder | Cone => [x, y, x],
-            Hull16 | Hull64 => hulls()[hull].size,
-        };
-        let position = Point::from_fn(|_| self.within(-10.0..10.0)).narrow();
-        Body {
-            kind,
-            size,
-            position,
-            rotation: self.unit().map(|x| x as f32),
-            motion: [0.0; 3],
-            hull,
-        }
-    }
-
-    /// One draw from the offsets at which the bounding boxes overlap, if it has the wanted outcome.
-    fn near(&mut self, difference: Difference, overlapping: bool) -> Option<Point> {
-        let offset = Point::from_fn(|axis| {
-            let along = Point::from_fn(|other| f64::from(other == axis));
-            let [low, high] = [-1.0, 1.0].map(|sign| difference.support(along * sign).0[axis]);
-            self.within(low..high)
-        });
-        ((offset.length() < difference.touch(offset.unit()).0) == overlapping).then_some(offset)
-    }
-
-    /// Lays the second box on the first one's top face. Half the stacks stand upright, where the
-    /// faces are exactly parallel; the rest are parallel to within rounding.
-    fn stack(&mut self, [below, above]: &mut Pair, gap: f64) -> Point {
-        if self.0.bool() {
-            below.rotation = self.yawed([0.0, 0.0, 0.0, 1.0]);
-        }
-        above.rotation = self.yawed(below.rotation);
-        let mut offset = Point(below.size.map(|half| f64::from(half) * self.within(-1.0..1.0)));
-        offset.0[1] = f64::from(below.size[1] + above.size[1]) + gap;
-        offset.turned(below.rotation)
-    }
-
-    /// The rotation after a random turn about its own Y axis.
-    fn yawed(&mut self, rotation: [f32; 4]) -> [f32; 4] {
-        let ([x, y, z, w], (sin, cos)) = (rotation.map(f64::from), self.within(0.0..TAU).sin_cos());
-        [x * cos - z * sin, y * cos + w * sin, z * cos + x * sin, w * cos - y * sin]
-            .map(|x| x as f32)
     }
 }

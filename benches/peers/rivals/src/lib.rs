@@ -1,10 +1,10 @@
 //! libccd, Jolt and parry on pairs of convex shapes, each in every mode that may be its fastest.
-//! Their loops over the pairs are in `native/` and `../parry/`, behind one C interface.
+//! Their loops over the pairs are in `native/` and `../parry/`, behind C interfaces.
 
 #[path = "../../workloads/mod.rs"]
 pub mod workloads;
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 
 use workloads::{Body, Kind, Pair, Query, hulls};
 
@@ -31,19 +31,16 @@ unsafe extern "C" {
     fn jolt_boxes_overlap(scene: Scene, answers: *mut f32);
     fn jolt_contact(scene: Scene, answers: *mut f32);
 
-    fn parry_new(bodies: *const Body, count: usize, pool: *const Points) -> Scene;
-    fn parry_free(scene: Scene);
-    fn parry_overlap(scene: Scene, answers: *mut f32);
-    fn parry_gjk_overlap(scene: Scene, answers: *mut f32);
-    fn parry_contact(scene: Scene, answers: *mut f32);
-    fn parry_gjk_contact(scene: Scene, answers: *mut f32);
-    fn parry_manifold_contact(scene: Scene, answers: *mut f32);
-    fn parry_distance(scene: Scene, answers: *mut f32);
-    fn parry_gjk_distance(scene: Scene, answers: *mut f32);
-    fn parry_cloud_distance(scene: Scene, answers: *mut f32);
-    fn parry_sweep(scene: Scene, answers: *mut f32);
-    fn parry_gjk_sweep(scene: Scene, answers: *mut f32);
-    fn parry_cloud_sweep(scene: Scene, answers: *mut f32);
+    fn parry_pairs(
+        query: Query,
+        index: usize,
+        flat: bool,
+        pairs: *const Pair,
+        count: usize,
+    ) -> Scene;
+    fn parry_name(route: Scene) -> *const c_char;
+    fn parry_pass(route: Scene, answers: *mut f32, count: usize);
+    fn parry_free(route: Scene);
 }
 
 #[derive(Clone, Copy)]
@@ -54,15 +51,23 @@ struct Library {
 
 const LIBCCD: Library = Library { new: libccd_new, free: libccd_free };
 const JOLT: Library = Library { new: jolt_new, free: jolt_free };
-const PARRY: Library = Library { new: parry_new, free: parry_free };
+
+/// Writes one number for each item of a workload.
+type Answer = dyn Fn(&mut [f32]);
 
 /// One library in one mode, with a workload loaded.
 pub struct Rival {
     pub name: &'static str,
-    library: Library,
-    pass: Pass,
-    scene: Scene,
-    pairs: usize,
+    answer: Box<Answer>,
+}
+
+/// A scene, and the function that frees it.
+struct Owned(Scene, unsafe extern "C" fn(Scene));
+
+impl Owned {
+    fn scene(&self) -> Scene {
+        self.0
+    }
 }
 
 impl Rival {
@@ -75,43 +80,56 @@ impl Rival {
         assert!(bodies.iter().all(|body| body.hull < pool.len()));
         // SAFETY: each body's hull is in the pool, and the callee keeps only the static points.
         let scene = unsafe { (library.new)(bodies.as_ptr(), bodies.len(), pool.as_ptr()) };
-        Self { name, library, pass, scene, pairs: pairs.len() }
+        let (owned, count) = (Owned(scene, library.free), pairs.len());
+        let answer = move |answers: &mut [f32]| {
+            assert_eq!(answers.len(), count);
+            // SAFETY: the pass belongs to the scene's library, and writes one answer a pair.
+            unsafe { pass(owned.scene(), answers.as_mut_ptr()) }
+        };
+        Self { name, answer: Box::new(answer) }
+    }
+
+    /// The routes that `load` gives for the indices from zero, up to the first null.
+    fn parry(load: impl Fn(usize) -> Scene) -> Vec<Self> {
+        let rival = |route: Scene| {
+            let owned = Owned(route, parry_free);
+            // SAFETY: the route is parry's, and its name is static.
+            let name =
+                unsafe { CStr::from_ptr(parry_name(route)) }.to_str().expect("names are ASCII");
+            // SAFETY: the route is parry's, and is given a slice.
+            let answer = move |answers: &mut [f32]| unsafe {
+                parry_pass(owned.scene(), answers.as_mut_ptr(), answers.len())
+            };
+            Self { name, answer: Box::new(answer) }
+        };
+        (0..).map(load).take_while(|route| !route.is_null()).map(rival).collect()
+    }
+
+    /// parry's routes for these pairs; parry2d's if they are `flat`.
+    pub fn parry_on_pairs(query: Query, flat: bool, pairs: &[Pair]) -> Vec<Self> {
+        // SAFETY: the pairs are a slice, of which the callee keeps a copy.
+        Self::parry(|index| unsafe { parry_pairs(query, index, flat, pairs.as_ptr(), pairs.len()) })
     }
 
     /// Every mode that answers `query` for these pairs.
     pub fn all(query: Query, pairs: &[Pair]) -> Vec<Self> {
-        let has =
-            |kinds: [Kind; 2]| pairs.as_flattened().iter().any(|body| kinds.contains(&body.kind));
-        let rounded = has([Kind::Sphere, Kind::Capsule]);
-        let clouds = !has([Kind::Cylinder, Kind::Cone]);
+        let rounded = pairs
+            .as_flattened()
+            .iter()
+            .any(|body| matches!(body.kind, Kind::Sphere | Kind::Capsule));
         let modes: &[(_, _, Pass, _)] = match query {
             Query::Overlap => &[
                 (env!("LIBCCD_NAME"), LIBCCD, libccd_overlap, true),
                 ("jolt", JOLT, jolt_overlap, true),
                 ("jolt-cores", JOLT, jolt_cores_overlap, rounded),
-                ("parry", PARRY, parry_overlap, true),
-                ("parry-gjk", PARRY, parry_gjk_overlap, true),
             ],
             Query::Portal => &[(env!("LIBCCD_NAME"), LIBCCD, libccd_portal, true)],
-            Query::Contact => &[
-                ("jolt", JOLT, jolt_contact, true),
-                ("parry", PARRY, parry_contact, true),
-                ("parry-gjk", PARRY, parry_gjk_contact, true),
-                ("parry-manifold", PARRY, parry_manifold_contact, true),
-            ],
-            Query::Distance => &[
-                ("parry", PARRY, parry_distance, true),
-                ("parry-gjk", PARRY, parry_gjk_distance, true),
-                ("parry-proxy", PARRY, parry_cloud_distance, clouds),
-            ],
-            Query::Sweep => &[
-                ("parry", PARRY, parry_sweep, true),
-                ("parry-gjk", PARRY, parry_gjk_sweep, true),
-                ("parry-proxy", PARRY, parry_cloud_sweep, clouds),
-            ],
+            Query::Contact => &[("jolt", JOLT, jolt_contact, true)],
+            _ => &[],
         };
         let suited = modes.iter().filter(|(.., suits)| *suits);
-        suited.map(|&(name, library, pass, _)| Self::new(name, library, pass, pairs)).collect()
+        let native = suited.map(|&(name, library, pass, _)| Self::new(name, library, pass, pairs));
+        native.chain(Self::parry_on_pairs(query, false, pairs)).collect()
     }
 
     /// The test that Jolt culls oriented bounding boxes with, if all of the shapes are boxes.
@@ -123,15 +141,13 @@ impl Rival {
     /// Writes one number a pair: zero for an overlap, a signed distance, a time of impact, or
     /// [`workloads::NONE`]. A contact's normal and points are computed too, in world space.
     pub fn answer(&self, answers: &mut [f32]) {
-        assert_eq!(answers.len(), self.pairs);
-        // SAFETY: the pass belongs to the scene's library, and writes one answer a pair.
-        unsafe { (self.pass)(self.scene, answers.as_mut_ptr()) }
+        (self.answer)(answers);
     }
 }
 
-impl Drop for Rival {
+impl Drop for Owned {
     fn drop(&mut self) {
         // SAFETY: the scene came from the same library, and is freed once.
-        unsafe { (self.library.free)(self.scene) }
+        unsafe { (self.1)(self.0) }
     }
 }

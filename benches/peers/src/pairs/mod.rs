@@ -1,8 +1,13 @@
 //! The groups of convex pairs.
 
+pub mod calls;
+pub mod contender;
+pub mod forms;
 mod ours;
+pub mod shapes;
 
-use ours::{Contender, Group, Types};
+use contender::Contender;
+use ours::{Group, Types};
 use rivals::{Rival, workloads};
 use workloads::{Query, Recipe};
 
@@ -64,7 +69,8 @@ fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Ve
     rivals.extend(Rival::bounding_box_test(&pairs).filter(|_| query == Query::Overlap));
     let mut answers = vec![vec![f32::NAN; pairs.len()]; rivals.len()];
 
-    let mut our_passes: Vec<_> = ours.iter_mut().map(|(_, ours)| || ours.pass()).collect();
+    let mut our_passes: Vec<_> =
+        ours.iter_mut().map(|(_, ours)| || ours.pass(usize::MAX)).collect();
     let mut their_passes: Vec<_> =
         rivals.iter().zip(&mut answers).map(|(rival, answers)| || rival.answer(answers)).collect();
     let mut passes: Vec<&mut dyn FnMut()> = our_passes.iter_mut().map(|pass| pass as _).collect();
@@ -104,10 +110,10 @@ fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Ve
     ours.iter().zip(our_times).map(row).collect()
 }
 
-fn agree(ours: f32, theirs: f32) -> bool {
+pub fn agree(ours: f32, theirs: f32) -> bool {
     ours == theirs || ours.is_finite() && (ours - theirs).abs() <= AGREEMENT * (1.0 + ours.abs())
 }
 
-fn count_disagreements(ours: &[f32], theirs: &[f32], agree: fn(f32, f32) -> bool) -> usize {
+pub fn count_disagreements(ours: &[f32], theirs: &[f32], agree: fn(f32, f32) -> bool) -> usize {
     ours.iter().zip(theirs).filter(|&(&ours, &theirs)| !agree(ours, theirs)).count()
 }
