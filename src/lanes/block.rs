@@ -7,7 +7,7 @@ use core::arch::x86_64 as arch;
 
 use wide::bytemuck::{self, Pod, Zeroable};
 
-use super::{Lanes, MAX_WIDTH};
+use super::{Lanes, MAX_WIDTH, Mask};
 
 /// Sixty-four aligned bytes: the unit of storage for trees and meshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +44,16 @@ pub(crate) fn load_part<R: Lanes>(row: &[f32; MAX_WIDTH], part: usize) -> R {
 pub(crate) fn store_part<R: Lanes>(row: &mut [f32; MAX_WIDTH], part: usize, lanes: R) {
     let start = part * R::WIDTH % MAX_WIDTH;
     row[start..start + R::WIDTH].copy_from_slice(lanes.as_slice());
+}
+
+/// Joins the masks of the parts of a row of sixteen.
+#[inline(always)]
+pub(crate) fn lanes_where<R: Lanes>(test: impl Fn(usize) -> R::Mask) -> u32 {
+    let mut lanes = 0;
+    for part in 0..MAX_WIDTH / R::WIDTH {
+        lanes |= test(part).bitmask() << (part * R::WIDTH);
+    }
+    lanes
 }
 
 /// Asks for the cache line that lies `offset` elements after the start of a slice.

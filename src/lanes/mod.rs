@@ -14,7 +14,10 @@ use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use block::Block;
-pub(crate) use block::{HAS_PERMUTE, compress, load_part, permute, prefetch, store_part};
+pub(crate) use block::{
+    HAS_PERMUTE, compress, lanes_where, load_part, permute, prefetch, store_part,
+};
+pub(crate) use shuffle::Rows;
 pub(crate) use target::Register;
 pub use target::{INSTRUCTION_SET, Widest};
 pub use wide::{f32x4, f32x8, f32x16};

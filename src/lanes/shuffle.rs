@@ -9,6 +9,8 @@ use core::array::from_fn;
 use wide::bytemuck::cast;
 use wide::{f32x4, f32x8, f32x16};
 
+use super::Lanes;
+
 #[inline(always)]
 pub(super) fn rows_4(row: impl Fn(usize) -> [f32; 4]) -> [f32x4; 4] {
     f32x4::transpose([row(0).into(), row(1).into(), row(2).into(), row(3).into()])
@@ -31,6 +33,33 @@ macro_rules! transpose_blocks {
             ])
         }
     }};
+}
+
+/// The inverse of [`Lanes::from_rows`]: four values for each lane, side by side.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<R>([R; 4]);
+
+impl<R: Lanes> Rows<R> {
+    #[inline(always)]
+    pub fn new(columns: [R; 4]) -> Self {
+        if R::WIDTH == 1 {
+            return Self(columns);
+        }
+        // Loading rows transposes each block of four lanes, which undoes itself.
+        Self(R::from_rows(
+            #[inline(always)]
+            |lane| Self(columns).get(lane),
+        ))
+    }
+
+    /// The row of one lane; the index wraps at the width.
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [f32; 4] {
+        match self.0[lane % 4].as_slice().as_chunks().0.get(lane % R::WIDTH / 4) {
+            Some(row) => *row,
+            None => [self.0[0].lane(0), self.0[1].lane(0), self.0[2].lane(0), self.0[3].lane(0)],
+        }
+    }
 }
 
 #[inline(always)]

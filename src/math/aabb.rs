@@ -58,6 +58,12 @@ impl<const D: usize, R: Lanes> Aabb<D, R> {
         Self { min: self.min - Vector([margin; D]), max: self.max + Vector([margin; D]) }
     }
 
+    /// The greatest difference in any coordinate between a point and the points of the box.
+    #[inline(always)]
+    pub(crate) fn reach(self, from: Vector<D, R>) -> R {
+        (from - self.min).zip(self.max - from, R::larger).reduce(R::larger)
+    }
+
     /// The midpoint.
     #[inline(always)]
     pub fn center(self) -> Vector<D, R> {

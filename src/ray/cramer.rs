@@ -13,9 +13,10 @@ use crate::math::Vector;
 
 /// The greatest relative error of one rounding.
 pub(crate) const ROUNDING: f32 = f32::EPSILON / 2.0;
-/// The error of a determinant, over the patch's size times [`leverage`].
+/// The error of a determinant, over the patch's size times its leverage: the
+/// lengths by which a side's rounding error is multiplied.
 const DETERMINANT_ERROR: f32 = 32.0 * ROUNDING;
-/// What the depth weighs in [`leverage`]: its error is six roundings, against 32.
+/// What the depth weighs in the leverage: its error is six roundings, against 32.
 const DEPTH_WEIGHT: f32 = 6.0 / 32.0;
 /// How far the point at `(s, t)` may lie beside the ray, over the size of the problem.
 const RESIDUAL: f32 = 4.0 * ROUNDING;
@@ -26,19 +27,27 @@ const STEEPEST: f32 = 32.0;
 /// How much a plane's `s·u` and `t·v` may cancel before the residual says nothing.
 const CANCELLATION: f32 = 16.0;
 
-/// A ray as the map that takes its line to the z axis.
+/// The shear can add a side's depth to its other two components, and so triple its [`size`].
+pub(crate) const SHEARED_SIZE: f32 = 3.0;
+
+/// A line as the map that takes it to the z axis, for points whose axes are already turned.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sight<R: Lanes = f32> {
+    pub origin: Vector<3, R>,
+    /// The change in x and in y for each unit of z, along the line: at most 1.
+    pub slope: [R; 2],
+}
+
+/// A ray, prepared for solving.
 #[derive(Clone, Copy)]
 pub(crate) struct Shear<R: Lanes = f32> {
-    /// The ray's origin, with the axes turned.
-    pub origin: Vector<3, R>,
-    /// The change in x and in y for each unit of z, along the ray: at most 1.
-    pub slope: [R; 2],
+    pub sight: Sight<R>,
     /// The change in `d` for each unit of z.
     pub d_per_z: R,
-    pub min: R,
-    pub max: R,
+    min: R,
+    max: R,
     /// Where the world's x, and where its y, is the direction's longest component and so becomes z.
-    pub along: [R::Mask; 2],
+    along: [R::Mask; 2],
 }
 
 /// A patch seen along a ray: its origin and sides after the shear, and Cramer's determinants.
@@ -62,46 +71,20 @@ pub(crate) struct Solution<R: Lanes = f32> {
     pub is_open: R::Mask,
 }
 
-impl<R: Lanes> Shear<R> {
+impl<R: Lanes> Sight<R> {
+    /// The same line in every lane.
     #[inline(always)]
-    pub fn new(ray: &Ray<3, R>) -> Self {
-        let [x, y, z] = ray.direction.map(R::abs).0;
-        let along_x = x.greater(y.larger(z));
-        let along = [along_x, !along_x & y.greater(z)];
-        let direction = turn(along, ray.direction);
-        Self {
-            origin: turn(along, ray.origin),
-            slope: [direction[0] / direction[2], direction[1] / direction[2]],
-            d_per_z: R::ONE / direction[2],
-            min: ray.min,
-            max: ray.max,
-            along,
+    pub fn splat(Sight { origin, slope: [x, y] }: Sight) -> Self {
+        Self { origin: Vector::splat(origin), slope: [R::splat(x), R::splat(y)] }
+    }
+
+    /// The line of one lane.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Sight {
+        Sight {
+            origin: self.origin.lane(lane),
+            slope: [self.slope[0].lane(lane), self.slope[1].lane(lane)],
         }
-    }
-
-    /// The same ray in every lane.
-    #[inline(always)]
-    pub fn splat(shear: &Shear) -> Self {
-        Self {
-            origin: Vector::splat(shear.origin),
-            slope: [R::splat(shear.slope[0]), R::splat(shear.slope[1])],
-            d_per_z: R::splat(shear.d_per_z),
-            min: R::splat(shear.min),
-            max: R::splat(shear.max),
-            along: [Mask::uniform(shear.along[0]), Mask::uniform(shear.along[1])],
-        }
-    }
-
-    /// A patch's points with their axes in the order that the other methods expect.
-    #[inline(always)]
-    pub fn turn(&self, [first, second, third]: [Vector<3, R>; 3]) -> [Vector<3, R>; 3] {
-        [turn(self.along, first), turn(self.along, second), turn(self.along, third)]
-    }
-
-    /// The world's axis that becomes z in one lane.
-    #[inline(always)]
-    pub fn depth_axis(&self, lane: usize) -> usize {
-        2 - 2 * usize::from(self.along[0].has(lane)) - usize::from(self.along[1].has(lane))
     }
 
     /// `minus_product(a, b, c)` is `a - b * c`.
@@ -156,11 +139,49 @@ impl<R: Lanes> Shear<R> {
         );
         !seen.inset::<P>().less(margin([seen.u, seen.v]))
     }
+}
+
+impl<R: Lanes> Shear<R> {
+    #[inline(always)]
+    pub fn new(ray: &Ray<3, R>) -> Self {
+        let [x, y, z] = ray.direction.map(R::abs).0;
+        let along_x = x.greater(y.larger(z));
+        let along = [along_x, !along_x & y.greater(z)];
+        let direction = turn(along, ray.direction);
+        Self {
+            sight: Sight {
+                origin: turn(along, ray.origin),
+                slope: [direction[0] / direction[2], direction[1] / direction[2]],
+            },
+            d_per_z: R::ONE / direction[2],
+            min: ray.min,
+            max: ray.max,
+            along,
+        }
+    }
+
+    /// A patch's points with their axes in the order that the other methods expect.
+    #[inline(always)]
+    pub fn turn(&self, [first, second, third]: [Vector<3, R>; 3]) -> [Vector<3, R>; 3] {
+        [turn(self.along, first), turn(self.along, second), turn(self.along, third)]
+    }
+
+    /// One of three values, by the world's axis that becomes z.
+    #[inline(always)]
+    pub fn by_depth_axis(&self, [x, y, z]: [f32; 3]) -> R {
+        R::select(self.along[0], R::splat(x), R::select(self.along[1], R::splat(y), R::splat(z)))
+    }
+
+    /// The world's axis that becomes z in one lane.
+    #[inline(always)]
+    pub fn depth_axis(&self, lane: usize) -> usize {
+        2 - 2 * usize::from(self.along[0].has(lane)) - usize::from(self.along[1].has(lane))
+    }
 
     /// Solves for a patch whose points are already turned.
     #[inline(always)]
     pub fn solve<P: Flat>(&self, points: [Vector<3, R>; 3]) -> Solution<R> {
-        let seen = self.see(
+        let seen = self.sight.see(
             points[0],
             P::sides(points),
             #[inline(always)]
@@ -168,10 +189,12 @@ impl<R: Lanes> Shear<R> {
         );
         let Seen { p, u, v, whole, .. } = seen;
         let (size, depth) = (size([u, v]), p[2].abs());
-        let error = determinant_error(size, leverage(p[0].abs() + p[1].abs() + size, depth));
+        // The product overflows no later than a determinant does, and the last term covers underflow.
+        let leverage = p[0].abs() + p[1].abs() + size + depth * R::splat(DEPTH_WEIGHT);
+        let error = size * leverage * R::splat(DETERMINANT_ERROR) + R::splat(f32::MIN_POSITIVE);
         let inset = seen.inset::<P>();
         let (inside, outside) = (inset.greater(error), inset.less(-error));
-        if (!outside).none() {
+        if R::WIDTH == 1 && outside.any() {
             return Solution { hit: Hit::default(), is_hit: !outside, is_open: !outside };
         }
 
@@ -242,19 +265,16 @@ pub(crate) fn size<R: Lanes>([u, v]: [Vector<3, R>; 2]) -> R {
 /// that origin.
 #[inline(always)]
 pub(crate) fn cull_margin<R: Lanes>(size: R, depth: R) -> R {
-    -determinant_error(size, leverage(size + size, depth))
+    let leverage = size + depth * R::splat(DEPTH_WEIGHT / 2.0);
+    (size * leverage)
+        .loose_mul_add(R::splat(-2.0 * DETERMINANT_ERROR), R::splat(-f32::MIN_POSITIVE))
 }
 
-/// The lengths by which a side's rounding error is multiplied in a determinant.
+/// The world's axes in the order that [`Shear::turn`] gives them, for a [`Shear::depth_axis`].
 #[inline(always)]
-fn leverage<R: Lanes>(sideways: R, depth: R) -> R {
-    sideways + depth * R::splat(DEPTH_WEIGHT)
-}
-
-/// The product overflows no later than a determinant does, and the last term covers underflow.
-#[inline(always)]
-fn determinant_error<R: Lanes>(size: R, leverage: R) -> R {
-    size * leverage * R::splat(DETERMINANT_ERROR) + R::splat(f32::MIN_POSITIVE)
+pub(crate) fn turned_axes(depth_axis: usize) -> [usize; 3] {
+    let pairs_of_bits = 0b10_01_00_10_01 >> (2 * depth_axis);
+    [pairs_of_bits & 3, pairs_of_bits >> 2 & 3, pairs_of_bits >> 4 & 3]
 }
 
 /// Turns the axes in a cycle, so that the marked one comes last.

@@ -31,7 +31,6 @@ pub(crate) fn solve(ray: &Ray, points: &[Vector; 3], border: Border) -> Exact {
 
 fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Option<Exact> {
     let base = if border == Border::Triangle { -first } else { Vector::ZERO };
-    let sum = |a, b| Column::new([a, b, Vector::ZERO]);
     let (l, p) = (&sum(ray.direction, Vector::ZERO), &sum(first, -ray.origin));
     let (u, v) = (&sum(second, base), &sum(third, base));
 
@@ -63,6 +62,22 @@ fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Opt
     let [d, s, t] = [determinant([p, u, v], 0.0) / whole, s, t].map(|value| value as f32 + 0.0);
     let is_hit = Vector([d, s, t]).is_finite() && ray.min <= d && d <= ray.max;
     is_hit.then_some(Exact { hit: Hit { d, s, t }, on_border })
+}
+
+/// The unit normal of a triangle that has an area, however thin, small or large it is.
+#[cold]
+#[inline(never)]
+pub(crate) fn normal([first, second, third]: [Vector; 3]) -> Vector {
+    let (u, v) = (&sum(second, -first), &sum(third, -first));
+    let [x, y, z] =
+        [0, 1, 2].map(|axis| determinant([&sum(Vector::axis(axis), Vector::ZERO), u, v], 0.0));
+    let length = x.abs() + y.abs() + z.abs();
+    Vector([x, y, z].map(|component| (component / length) as f32)).normalized()
+}
+
+#[inline(always)]
+fn sum(a: Vector, b: Vector) -> Column {
+    Column::new([a, b, Vector::ZERO])
 }
 
 /// A column of a determinant: the exact sum of three vectors.

@@ -17,12 +17,17 @@
 //! # Ok::<(), crampon::QueryError>(())
 //! ```
 
+pub(crate) mod batch;
 pub(crate) mod cramer;
 pub(crate) mod exact;
 mod hit;
 mod line;
+mod packed;
 pub(crate) mod patch;
+mod set;
 
 pub use hit::{Hit, Outcome};
 pub use line::Ray;
+pub use packed::Packed;
 pub use patch::{Parallelogram, Patch, Plane};
+pub use set::{PatchSet, SetHit, groups_needed};

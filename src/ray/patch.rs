@@ -58,6 +58,7 @@ pub enum Border {
 /// The part of [`Patch`] that other crates cannot name.
 pub trait Flat: Copy {
     const BORDER: Border;
+    const ZERO: Self;
 
     /// The three vectors as given: a triangle's corners, or else the origin, `u` and `v`.
     fn points(&self) -> [Vector; 3];
@@ -74,6 +75,7 @@ pub trait Flat: Copy {
 
 impl Flat for Plane {
     const BORDER: Border = Border::None;
+    const ZERO: Self = Self::new([0.0; 3], [0.0; 3], [0.0; 3]);
 
     #[inline(always)]
     fn points(&self) -> [Vector; 3] {
@@ -83,6 +85,7 @@ impl Flat for Plane {
 
 impl Flat for Parallelogram {
     const BORDER: Border = Border::Parallelogram;
+    const ZERO: Self = Self::new([0.0; 3], [0.0; 3], [0.0; 3]);
 
     #[inline(always)]
     fn points(&self) -> [Vector; 3] {
@@ -92,6 +95,7 @@ impl Flat for Parallelogram {
 
 impl Flat for Triangle {
     const BORDER: Border = Border::Triangle;
+    const ZERO: Self = Self::new([0.0; 3], [0.0; 3], [0.0; 3]);
 
     #[inline(always)]
     fn points(&self) -> [Vector; 3] {

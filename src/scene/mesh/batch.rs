@@ -1,9 +1,21 @@
-//! Many rays against a mesh.
+//! Many rays against a mesh: the entry points, and the choice of a method for each run of rays.
 
-use super::{Mesh, MeshHit};
-use crate::lanes::{Block, Lanes};
-use crate::ray::{Outcome, Ray};
+use super::goal::{Filter, Goal, Unfiltered};
+use super::hit::normals;
+use super::scatter::Scatter;
+use super::{Mesh, MeshHit, ROWS, bundle};
+use crate::lanes::{Block, Lanes, Mask};
+use crate::math::Vector;
+use crate::ray::batch::start;
+use crate::ray::cramer::Shear;
+use crate::ray::{Outcome, Packed, Ray};
+use crate::scene::tree::layout::{FAN, View};
+use crate::scene::tree::probe::Probe;
+use crate::shape::Triangle;
 use crate::{Batch, Error};
+
+/// With fewer rays than this, one at a time is faster.
+const FEW_RAYS: usize = 12;
 
 impl<R: Lanes> Batch<R> {
     /// [`Mesh::closest_hit`] for each ray. Neighbouring rays that run side by side, as a camera's
@@ -14,7 +26,7 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         hits: &mut [MeshHit],
     ) -> Result<(), Error> {
-        self.closest_hits_where(mesh, rays, hits, |_, _| true)
+        Job { view: mesh.view(), rays, answers: hits, filter: Unfiltered }.run::<R>(mesh.len())
     }
 
     /// [`Mesh::closest_hit_where`] for each ray. The filter is also given the ray's index.
@@ -25,12 +37,7 @@ impl<R: Lanes> Batch<R> {
         hits: &mut [MeshHit],
         accept: impl Fn(usize, &MeshHit) -> bool,
     ) -> Result<(), Error> {
-        Error::check_length(rays.len(), hits.len())?;
-        for (index, (ray, hit)) in rays.iter().zip(hits).enumerate() {
-            let found = mesh.closest_hit_where(ray, |hit| accept(index, hit));
-            *hit = found.map_or(MeshHit::BAD_RAY, Option::unwrap_or_default);
-        }
-        Ok(())
+        Job { view: mesh.view(), rays, answers: hits, filter: accept }.run::<R>(mesh.len())
     }
 
     /// [`Mesh::any_hit`] for each ray.
@@ -40,7 +47,7 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         outcomes: &mut [Outcome],
     ) -> Result<(), Error> {
-        self.any_hits_where(mesh, rays, outcomes, |_, _| true)
+        Job { view: mesh.view(), rays, answers: outcomes, filter: Unfiltered }.run::<R>(mesh.len())
     }
 
     /// [`Mesh::any_hit_where`] for each ray. The filter is also given the ray's index.
@@ -51,14 +58,97 @@ impl<R: Lanes> Batch<R> {
         outcomes: &mut [Outcome],
         accept: impl Fn(usize, &MeshHit) -> bool,
     ) -> Result<(), Error> {
-        Error::check_length(rays.len(), outcomes.len())?;
-        for (index, (ray, outcome)) in rays.iter().zip(outcomes).enumerate() {
-            *outcome = match mesh.any_hit_where(ray, |hit| accept(index, hit)) {
-                Ok(true) => Outcome::Hit,
-                Ok(false) => Outcome::Miss,
-                Err(_) => Outcome::BadRay,
-            };
+        Job { view: mesh.view(), rays, answers: outcomes, filter: accept }.run::<R>(mesh.len())
+    }
+}
+
+/// A batch. Each answer holds the best that its ray has found so far.
+pub(super) struct Job<'a, G, F> {
+    pub view: View<'a, ROWS>,
+    pub rays: &'a [Ray],
+    pub answers: &'a mut [G],
+    pub filter: F,
+}
+
+/// The rays of a batch from `first` on, one to a lane.
+pub(super) struct Run<R: Lanes> {
+    pub first: usize,
+    /// A bit for each lane whose ray may hit.
+    pub live: u32,
+    pub rays: Ray<3, R>,
+    pub shear: Shear<R>,
+    pub probe: Probe<R>,
+}
+
+impl<G: Goal, F: Filter> Job<'_, G, F> {
+    fn run<R: Lanes>(mut self, triangles: usize) -> Result<(), Error> {
+        Error::check_length(self.rays.len(), self.answers.len())?;
+        if R::WIDTH == 1 || self.rays.len() < FEW_RAYS {
+            (0..self.rays.len()).for_each(|index| self.run_alone(index));
+        } else {
+            self.run_in_lanes::<R>(triangles);
         }
         Ok(())
+    }
+
+    pub fn run_alone(&mut self, index: usize) {
+        if let (Some(ray), Some(answer)) = (self.rays.get(index), self.answers.get_mut(index)) {
+            *answer = self.view.answer(ray, index, &self.filter);
+        }
+    }
+
+    #[inline(never)]
+    fn run_in_lanes<R: Lanes>(&mut self, triangles: usize) {
+        let mut scatter = Scatter::new();
+        let spacing = bundle::spacing(&self.view.bounds, triangles);
+        for first in (0..self.rays.len()).step_by(R::WIDTH) {
+            let (rays, live) = start::<R, G>(self.rays, self.answers, first);
+            let probe = Probe::new(&rays, Vector::ZERO, &self.view.bounds);
+            let live = live & probe.meets(&self.view.bounds).bitmask();
+            if live == 0 {
+                continue;
+            }
+            let run = Run { first, live, rays, shear: Shear::new(&rays), probe };
+            if triangles <= FAN {
+                bundle::trace_only_leaf(self, &run);
+            } else if !bundle::trace(self, &run, spacing) {
+                scatter.add(self, &run);
+            }
+        }
+        scatter.finish::<R, G, F>(self);
+    }
+
+    /// Solves a ray and a triangle in each of some lanes, and offers each hit to its ray's answer.
+    /// `indices` gives a lane's ray and triangle, and `kept` is told of each answer that takes a hit.
+    #[inline(always)]
+    pub fn solve<R: Lanes>(
+        &mut self,
+        (rays, shear): (&Ray<3, R>, &Shear<R>),
+        corners: [Vector<3, R>; 3],
+        lanes: u32,
+        indices: impl Fn(usize) -> (usize, u32),
+        mut kept: impl FnMut(usize, &G),
+    ) {
+        let wanted = R::Mask::from_bitmask(lanes);
+        let hits = rays.hit_lanes(
+            shear,
+            &Packed::<Triangle, R>::new(corners),
+            Mask::uniform(false),
+            wanted,
+        );
+        let is_hit = hits.d.finite() & wanted;
+        let normals =
+            if G::STOPS_AT_ANY && F::ACCEPTS_ALL { Vector::ZERO } else { normals(corners, is_hit) };
+        for lane in is_hit.indices() {
+            let (ray, triangle) = indices(lane);
+            let hit = MeshHit::new(hits.lane(lane), triangle, normals.lane(lane));
+            if let Some(answer) = self.answers.get_mut(ray)
+                && answer.wants(&hit)
+                && self.filter.accepts(ray, &hit)
+            {
+                answer.keep(hit);
+                kept(lane, answer);
+            }
+        }
     }
 }

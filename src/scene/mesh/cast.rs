@@ -1,30 +1,23 @@
 //! One ray against a mesh.
 
-use core::ops::ControlFlow::{self, Break, Continue};
+use core::ops::ControlFlow::{Break, Continue};
 
+use super::goal::{Filter, Goal, Unfiltered};
+use super::hit::normal;
 use super::{Mesh, MeshHit, ROWS};
 use crate::QueryError;
 use crate::lanes::{Block, Register, set_bits};
 use crate::math::Vector;
 use crate::ray::cramer::Shear;
 use crate::ray::patch::Border;
-use crate::ray::{Ray, exact};
-use crate::scene::tree::layout::View;
+use crate::ray::{Hit, Outcome, Ray, exact};
+use crate::scene::tree::layout::{Leaf, View};
 use crate::scene::tree::probe::Probe;
-
-/// What a search does with a hit.
-pub(super) enum Verdict {
-    /// Look for more.
-    Pass,
-    /// Look only for hits that come before it.
-    Keep,
-    Stop,
-}
 
 impl<S: AsRef<[Block]>> Mesh<S> {
     /// The hit with the least `d`; of several, the one on the lowest triangle.
     pub fn closest_hit(&self, ray: &Ray) -> Result<Option<MeshHit>, QueryError> {
-        self.closest_hit_where(ray, |_| true)
+        self.view().answer::<MeshHit, _>(ray, 0, &Unfiltered).get()
     }
 
     /// The closest of the hits that a filter accepts. The filter sees hits in no fixed order.
@@ -35,21 +28,12 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<Option<MeshHit>, QueryError> {
-        ray.check()?;
-        let mut closest = MeshHit::MISS;
-        self.view().search(ray, |hit, _| {
-            if !accept(hit) {
-                return Verdict::Pass;
-            }
-            closest = *hit;
-            Verdict::Keep
-        });
-        closest.get()
+        self.view().answer::<MeshHit, _>(ray, 0, &|_, hit: &MeshHit| accept(hit)).get()
     }
 
     /// Whether the ray meets any triangle.
     pub fn any_hit(&self, ray: &Ray) -> Result<bool, QueryError> {
-        self.any_hit_where(ray, |_| true)
+        self.view().answer::<Outcome, _>(ray, 0, &Unfiltered).get()
     }
 
     /// Whether there is a hit that a filter accepts.
@@ -58,10 +42,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<bool, QueryError> {
-        ray.check()?;
-        Ok(self
-            .view()
-            .search(ray, |hit, _| if accept(hit) { Verdict::Stop } else { Verdict::Pass }))
+        self.view().answer::<Outcome, _>(ray, 0, &|_, hit: &MeshHit| accept(hit)).get()
     }
 
     /// Writes every crossing into `hits`, the closest first, and returns how many there are. If
@@ -81,15 +62,17 @@ impl<S: AsRef<[Block]>> Mesh<S> {
     ) -> Result<usize, QueryError> {
         ray.check()?;
         let (view, mut count) = (self.view(), 0);
-        view.search(ray, |hit, corners| {
-            if accept(hit) && !view.is_repeated(ray, hit, corners, &accept) {
+        view.search(ray, |hit, leaf, lane, _| {
+            let corners = leaf.corners(lane);
+            let hit = MeshHit::new(hit, leaf.index(lane), normal(corners));
+            if accept(&hit) && !view.is_repeated(ray, &hit, &corners, &accept) {
                 if let Some(vacant) = hits.get_mut(count) {
                     *vacant = MeshHit::MISS;
                 }
                 count += 1;
-                insert(hits.iter_mut().take(count), hit);
+                insert(hits.iter_mut().take(count), &hit);
             }
-            Verdict::Pass
+            false
         });
         Ok(count)
     }
@@ -107,31 +90,54 @@ fn insert<'a>(sorted: impl DoubleEndedIterator<Item = &'a mut MeshHit>, hit: &Me
 }
 
 impl View<'_, ROWS> {
-    /// Shows a valid ray's hits, with their triangles' corners, to a judge. Returns whether it stopped.
+    /// One ray's answer. The filter is given `index`.
+    pub(super) fn answer<G: Goal, F: Filter>(&self, ray: &Ray, index: usize, filter: &F) -> G {
+        if !ray.is_valid() {
+            return G::BAD_RAY;
+        }
+        let mut answer = G::MISS;
+        self.search(
+            ray,
+            #[inline(always)]
+            |hit, leaf, lane, probe| {
+                let mut hit = MeshHit::new(hit, leaf.index(lane), Vector::ZERO);
+                if answer.wants(&hit) {
+                    if !(G::STOPS_AT_ANY && F::ACCEPTS_ALL) {
+                        hit.normal = normal(leaf.corners(lane));
+                    }
+                    if filter.accepts(index, &hit) {
+                        answer.keep(hit);
+                    }
+                }
+                probe.shorten(answer.limit());
+                answer.is_final()
+            },
+        );
+        answer
+    }
+
+    /// Shows a valid ray's hits, with their leaves and lanes, until `is_enough`. Returns whether it was.
     #[inline(always)]
-    pub(super) fn search(
+    fn search(
         &self,
         ray: &Ray,
-        mut judge: impl FnMut(&MeshHit, &[Vector; 3]) -> Verdict,
+        mut is_enough: impl FnMut(Hit, &Leaf<ROWS>, usize, &mut Probe) -> bool,
     ) -> bool {
         if !ray.has_length() {
             return false;
         }
-        let (shear, mut rival) = (Shear::new(ray), MeshHit::MISS);
-        let mut probe = Probe::new(ray, Vector::ZERO, &self.bounds);
-        let flow: ControlFlow<()> = self.walk::<Register, _>(
+        let (shear, mut probe) = (Shear::new(ray), Probe::new(ray, Vector::ZERO, &self.bounds));
+        let flow = self.walk::<Register, ()>(
             &mut probe,
             #[inline(always)]
             |leaf, _, probe| {
-                for lane in set_bits(leaf.candidates::<Register>(&shear, probe.reach).into()) {
-                    let Some(hit) = leaf.hit_before(lane, ray, &shear, &rival) else { continue };
-                    match judge(&hit, &leaf.corners(lane)) {
-                        Verdict::Pass => {}
-                        Verdict::Keep => {
-                            rival = hit;
-                            probe.shorten(hit.d);
-                        }
-                        Verdict::Stop => return Break(()),
+                for lane in set_bits(
+                    leaf.candidates::<Register>(shear.sight, shear.depth_axis(0), probe.reach)
+                        .into(),
+                ) {
+                    let hit = leaf.hit(lane, ray, &shear);
+                    if hit.is_hit() && is_enough(hit, &leaf, lane, probe) {
+                        return Break(());
                     }
                 }
                 Continue(())
@@ -156,9 +162,10 @@ impl View<'_, ROWS> {
         // Hits on a border are solved exactly, so those at one point differ by one rounding at most.
         let same_point = ray.within(hit.d.next_down().max(ray.min), hit.d.next_up().min(ray.max));
         on_border(hit, corners)
-            && self.search(&same_point, |other, corners| {
-                let is_first = other.triangle < hit.triangle && on_border(other, corners);
-                if is_first && accept(other) { Verdict::Stop } else { Verdict::Pass }
+            && self.search(&same_point, |other, leaf, lane, _| {
+                let corners = leaf.corners(lane);
+                let other = MeshHit::new(other, leaf.index(lane), normal(corners));
+                other.triangle < hit.triangle && on_border(&other, &corners) && accept(&other)
             })
     }
 }

@@ -1,9 +1,9 @@
 //! What a ray finds on a mesh.
 
 use crate::QueryError;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
-use crate::ray::Hit;
+use crate::ray::{Hit, exact};
 
 /// Where a ray meets a mesh.
 ///
@@ -26,7 +26,6 @@ pub struct MeshHit {
 impl MeshHit {
     /// A batch's answer for a ray that meets nothing.
     pub const MISS: Self = Self::new(Hit::MISS, u32::MAX, Vector::ZERO);
-    pub(super) const BAD_RAY: Self = Self::new(Hit::BAD_RAY, u32::MAX, Vector::ZERO);
 
     #[inline(always)]
     pub(super) const fn new(Hit { d, s, t }: Hit, triangle: u32, normal: Vector) -> Self {
@@ -58,16 +57,34 @@ impl Default for MeshHit {
     }
 }
 
-/// A triangle's unit normal. One too thin for `f32` to show its area faces the ray.
+/// The unit normals of the `wanted` triangles, which have an area.
 #[inline(always)]
-pub(super) fn normal<R: Lanes>(
-    [a, b, c]: [Vector<3, R>; 3],
-    direction: Vector<3, R>,
-) -> Vector<3, R> {
+pub(super) fn normals<R: Lanes>([a, b, c]: [Vector<3, R>; 3], wanted: R::Mask) -> Vector<3, R> {
+    /// Below this squared sine, rounding would turn the normal by more than 1e-4.
+    const THINNEST: f32 = 1e-6;
     let (u, v) = (b - a, c - a);
-    let scale =
-        u.max_norm().larger(v.max_norm()).larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
-    let across = (u * scale).cross(v * scale);
-    let has_area = across.max_norm().greater(R::ZERO) & across.is_finite();
-    Vector::select(has_area, across, -direction).normalized()
+    let across = u.cross(v);
+    let squared = across.dot(across);
+    let least = u.dot(u) * v.dot(v) * R::splat(THINNEST) + R::splat(f32::MIN_POSITIVE);
+    let normals = across * (R::ONE / squared.sqrt());
+    let unsure = wanted & !(squared.greater(least) & squared.finite());
+    if unsure.any() { mend([a, b, c], unsure, normals) } else { normals }
+}
+
+#[inline(always)]
+pub(super) fn normal(corners: [Vector; 3]) -> Vector {
+    normals(corners, true)
+}
+
+#[cold]
+#[inline(never)]
+fn mend<R: Lanes>(
+    [a, b, c]: [Vector<3, R>; 3],
+    unsure: R::Mask,
+    mut normals: Vector<3, R>,
+) -> Vector<3, R> {
+    for lane in unsure.indices() {
+        normals.set_lane(lane, exact::normal([a.lane(lane), b.lane(lane), c.lane(lane)]));
+    }
+    normals
 }

@@ -1,10 +1,13 @@
 //! Triangle meshes.
 
 mod batch;
+mod bundle;
 mod bytes;
 mod cast;
+mod goal;
 mod hit;
 mod leaf;
+mod scatter;
 mod source;
 mod visit;
 

@@ -4,11 +4,11 @@ use core::ops::ControlFlow;
 
 use super::{Mesh, ROWS};
 use crate::QueryError;
-use crate::lanes::{Block, Lanes, Register, load_part, set_bits, store_part};
+use crate::lanes::{Block, Register, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
 use crate::scene::tree::boxes::nearest_first;
-use crate::scene::tree::layout::{FAN, Leaf};
+use crate::scene::tree::layout::Leaf;
 use crate::scene::tree::probe::Probe;
 use crate::scene::tree::walk::overlaps;
 use crate::shape::Triangle;
@@ -27,7 +27,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         let view = self.view();
         let flow = view.overlapping(bounds, |link| {
             let leaf = view.leaf(link);
-            let boxes = leaf.boxes();
+            let boxes = leaf.boxes::<Register>();
             let lanes = overlaps(bounds, |row| &boxes[row % 6]) & leaf.lanes();
             set_bits(lanes.into()).try_for_each(|lane| leaf.show(lane, &mut visit))
         });
@@ -45,7 +45,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         let view = self.view();
         let mut probe = Probe::checked(ray, half_extents, &view.bounds)?;
         let flow = view.walk::<Register, B>(&mut probe, |leaf, _, probe| {
-            let boxes = leaf.boxes();
+            let boxes = leaf.boxes::<Register>();
             nearest_first(
                 probe,
                 leaf.lanes(),
@@ -61,21 +61,5 @@ impl Leaf<'_, ROWS> {
     #[inline(always)]
     fn show<T>(&self, lane: usize, visit: impl FnOnce(usize, &Triangle) -> T) -> T {
         visit(self.index(lane) as usize, &Triangle { vertices: self.corners(lane) })
-    }
-
-    /// The triangles' boxes, as rows of low x, high x, and so on.
-    #[inline(always)]
-    fn boxes(&self) -> [[f32; FAN]; 6] {
-        let mut rows = [[0.0; FAN]; 6];
-        for axis in 0..3 {
-            for part in 0..FAN / Register::WIDTH {
-                let corner =
-                    |corner: usize| load_part::<Register>(self.row(3 * corner + axis), part);
-                let (a, b, c) = (corner(0), corner(1), corner(2));
-                store_part(&mut rows[2 * axis], part, a.lesser(b).lesser(c));
-                store_part(&mut rows[2 * axis + 1], part, a.larger(b).larger(c));
-            }
-        }
-        rows
     }
 }

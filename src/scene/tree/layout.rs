@@ -67,6 +67,17 @@ impl Link {
     }
 }
 
+/// A harmless stand-in for what a sound tree never lacks. The call keeps the check a cheap branch.
+#[inline(always)]
+pub(crate) fn never<T>(stand_in: T) -> T {
+    #[cold]
+    fn cold() {
+        core::hint::black_box(());
+    }
+    cold();
+    stand_in
+}
+
 /// The box of one child.
 #[inline(always)]
 pub(crate) fn child_box(node: &Node, child: usize) -> Aabb {
@@ -136,7 +147,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
     pub fn leaf(&self, link: Link) -> Leaf<'a, ROWS> {
         match self.words.get(link.position() * ROWS..).and_then(<[f32]>::first_chunk) {
             Some(window) => Leaf { window, count: link.count() },
-            None => Leaf { window: &[0.0; WINDOW], count: 0 },
+            None => never(Leaf { window: &[0.0; WINDOW], count: 0 }),
         }
     }
 }

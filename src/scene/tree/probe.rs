@@ -42,8 +42,7 @@ impl<R: Lanes> Probe<R> {
     /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds.
     #[inline(always)]
     pub fn new(ray: &Ray<3, R>, half_extents: Vector<3, R>, bounds: &Aabb) -> Self {
-        let (min, max) = (Vector::splat(bounds.min), Vector::splat(bounds.max));
-        let reach = (ray.origin - min).zip(max - ray.origin, R::larger).reduce(R::larger);
+        let reach = Aabb::splat(bounds).reach(ray.origin);
         let length = ray.direction.max_norm();
         let scale = length.larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
         let least = (length * scale).larger(R::splat(ROUNDING)) * R::splat(LEAST_SHARE);
@@ -72,6 +71,19 @@ impl<R: Lanes> Probe<R> {
             end = last[axis].loose_mul_add(exit.rate[axis], exit.offset[axis]).lesser(end);
         }
         (start, end)
+    }
+
+    /// Where the probe meets a box.
+    #[inline(always)]
+    pub fn meets(&self, bounds: &Aabb) -> R::Mask {
+        let Aabb { min, max } = Aabb::<3, R>::splat(bounds);
+        let side = |forwards: Vector<3, R>, backwards: Vector<3, R>| {
+            Vector::from_fn(|axis| {
+                R::select(self.entry.rate[axis].less(R::ZERO), backwards[axis], forwards[axis])
+            })
+        };
+        let (start, end) = self.span(side(min, max), side(max, min));
+        start.at_most(end)
     }
 
     /// Applies a function to every field.

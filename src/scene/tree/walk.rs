@@ -2,9 +2,11 @@
 
 use core::ops::ControlFlow;
 
-use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, ORDER, View};
+use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, ORDER, View, never};
 use super::probe::Probe;
-use crate::lanes::{HAS_PERMUTE, Lanes, Mask, Register, compress, load_part, permute, set_bits};
+use crate::lanes::{
+    HAS_PERMUTE, Lanes, Register, compress, lanes_where, load_part, permute, set_bits,
+};
 use crate::math::{Aabb, Vector};
 
 /// Each node on a path leaves all but one child waiting, and the last writes a whole row.
@@ -61,7 +63,10 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
     /// The child at a place.
     #[inline(always)]
     pub fn link(&self, place: usize) -> Link {
-        self.nodes.get(place / FAN).map_or(Link::NONE, |node| Link(node[LINKS].0[place % FAN]))
+        match self.nodes.get(place / FAN) {
+            Some(node) => Link(node[LINKS].0[place % FAN]),
+            None => never(Link::NONE),
+        }
     }
 
     /// Writes the children of a node that a probe meets into `out`, the nearest last, and counts them.
@@ -73,7 +78,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
         packing: Packing,
         out: &mut [u32; FAN],
     ) -> usize {
-        let Some(node) = self.nodes.get(number) else { return 0 };
+        let Some(node) = self.nodes.get(number) else { return never(0) };
         let (met, times) = probe.meet::<R>(octant, |row| node[row % 8].floats());
         if !HAS_PERMUTE {
             return packing.sort(met, &times, number * FAN, out);
@@ -152,7 +157,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
 #[inline(always)]
 pub(crate) fn overlaps<'a>(bounds: &Aabb, row: impl Fn(usize) -> &'a [f32; FAN]) -> u32 {
     let bounds = Aabb::<3, Register>::splat(bounds);
-    lanes_where(
+    lanes_where::<Register>(
         #[inline(always)]
         |part| {
             let corner = |side| Vector::from_fn(|axis| load_part(row(2 * axis + side), part));
@@ -160,16 +165,5 @@ pub(crate) fn overlaps<'a>(bounds: &Aabb, row: impl Fn(usize) -> &'a [f32; FAN])
             // Only a box without end can overlap the empty one, whose corners are infinite.
             bounds.overlaps(other) & other.min[0].at_most(other.max[0])
         },
-        Register::WIDTH,
     )
-}
-
-/// Joins the masks of the parts of a row.
-#[inline(always)]
-pub(crate) fn lanes_where<M: Mask>(test: impl Fn(usize) -> M, width: usize) -> u32 {
-    let mut lanes = 0;
-    for part in 0..FAN / width {
-        lanes |= test(part).bitmask() << (part * width);
-    }
-    lanes
 }
