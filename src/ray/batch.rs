@@ -1,11 +1,14 @@
 //! Slices of rays against slices of patches, with one answer for each pairing.
 
 use super::{Hit, Outcome, Packed, Patch, Ray};
-use crate::lanes::{Lanes, Mask, set_bits};
+use crate::lanes::{Lanes, Mask, prefetch, set_bits};
 use crate::{Batch, Error};
 
 /// With fewer queries than this, filling the lanes costs more than it saves.
 pub(crate) const FEW: usize = 5;
+
+/// How many rays ahead a search asks for.
+const AHEAD: usize = 32;
 
 impl<R: Lanes> Batch<R> {
     /// [`Ray::hit`] for each ray against one patch.
@@ -64,6 +67,11 @@ pub(crate) fn start<R: Lanes, A: Answer>(
     answers: &mut [A],
     first: usize,
 ) -> (Ray<3, R>, u32) {
+    // The processor's own prefetcher loses track of these streams among the searches' loads.
+    for lane in (0..R::WIDTH).step_by(2) {
+        prefetch(rays, first + AHEAD + lane);
+        prefetch(answers, first + AHEAD + lane);
+    }
     let rays = rays.get(first..).unwrap_or_default();
     let answers = answers.get_mut(first..).unwrap_or_default();
     let (lanes, present) = match (rays.get(..R::WIDTH), answers.get_mut(..R::WIDTH)) {

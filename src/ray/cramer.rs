@@ -137,7 +137,7 @@ impl<R: Lanes> Sight<R> {
             #[inline(always)]
             |a, b, c| (-b).loose_mul_add(c, a),
         );
-        !seen.inset::<P>().less(margin([seen.u, seen.v]))
+        !inset::<P, R>(seen.whole, seen.s, seen.t).less(margin([seen.u, seen.v]))
     }
 }
 
@@ -166,10 +166,11 @@ impl<R: Lanes> Shear<R> {
         [turn(self.along, first), turn(self.along, second), turn(self.along, third)]
     }
 
-    /// One of three values, by the world's axis that becomes z.
+    /// Each lane's [`depth_axis`](Self::depth_axis), in the low bits of a float.
     #[inline(always)]
-    pub fn by_depth_axis(&self, [x, y, z]: [f32; 3]) -> R {
-        R::select(self.along[0], R::splat(x), R::select(self.along[1], R::splat(y), R::splat(z)))
+    pub fn depth_axes(&self) -> R {
+        let [x, y, z] = [0, 1, 2].map(|axis| R::splat(f32::from_bits(1.0f32.to_bits() | axis)));
+        R::select(self.along[0], x, R::select(self.along[1], y, z))
     }
 
     /// The world's axis that becomes z in one lane.
@@ -192,7 +193,7 @@ impl<R: Lanes> Shear<R> {
         // The product overflows no later than a determinant does, and the last term covers underflow.
         let leverage = p[0].abs() + p[1].abs() + size + depth * R::splat(DEPTH_WEIGHT);
         let error = size * leverage * R::splat(DETERMINANT_ERROR) + R::splat(f32::MIN_POSITIVE);
-        let inset = seen.inset::<P>();
+        let inset = inset::<P, R>(whole, seen.s, seen.t);
         let (inside, outside) = (inset.greater(error), inset.less(-error));
         if R::WIDTH == 1 && outside.any() {
             return Solution { hit: Hit::default(), is_hit: !outside, is_open: !outside };
@@ -227,19 +228,6 @@ impl<R: Lanes> Shear<R> {
     }
 }
 
-impl<R: Lanes> Seen<R> {
-    /// The least of the determinants that are all positive for a line through the patch's inside.
-    #[inline(always)]
-    fn inset<P: Flat>(&self) -> R {
-        let Self { whole, s, t, .. } = *self;
-        match P::BORDER {
-            Border::None => whole,
-            Border::Parallelogram => s.lesser(t).lesser(whole - s.larger(t)),
-            Border::Triangle => s.lesser(t).lesser(whole - s - t),
-        }
-    }
-}
-
 impl Solution {
     /// The final answer, in the form that batches give.
     #[inline(always)]
@@ -254,13 +242,24 @@ impl Solution {
     }
 }
 
+/// The least of the determinants that are all positive for a line through a patch's inside, given
+/// those of the system, of `s` and of `t` with the sign that makes the first positive.
+#[inline(always)]
+pub(super) fn inset<P: Flat, R: Lanes>(whole: R, s: R, t: R) -> R {
+    match P::BORDER {
+        Border::None => whole,
+        Border::Parallelogram => s.lesser(t).lesser(whole - s.larger(t)),
+        Border::Triangle => s.lesser(t).lesser(whole - s - t),
+    }
+}
+
 /// The sum of the magnitudes of all components of both sides.
 #[inline(always)]
 pub(crate) fn size<R: Lanes>([u, v]: [Vector<3, R>; 2]) -> R {
     (u.map(R::abs) + v.map(R::abs)).reduce(R::add)
 }
 
-/// The least that [`Seen::inset`] can be for a line that does meet the patch, given bounds on the
+/// The least that [`inset`] can be for a line that does meet the patch, given bounds on the
 /// patch's [`size`] after the shear and on its origin's depth. The line is then within `size` of
 /// that origin.
 #[inline(always)]
@@ -270,10 +269,10 @@ pub(crate) fn cull_margin<R: Lanes>(size: R, depth: R) -> R {
         .loose_mul_add(R::splat(-2.0 * DETERMINANT_ERROR), R::splat(-f32::MIN_POSITIVE))
 }
 
-/// The world's axes in the order that [`Shear::turn`] gives them, for a [`Shear::depth_axis`].
+/// The world's axes in the order that [`Shear::turn`] gives them, for a [`Shear::depth_axis`] in the low two bits.
 #[inline(always)]
 pub(crate) fn turned_axes(depth_axis: usize) -> [usize; 3] {
-    let pairs_of_bits = 0b10_01_00_10_01 >> (2 * depth_axis);
+    let pairs_of_bits = 0b10_01_00_10_01 >> (2 * (depth_axis % 4));
     [pairs_of_bits & 3, pairs_of_bits >> 2 & 3, pairs_of_bits >> 4 & 3]
 }
 

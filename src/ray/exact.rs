@@ -58,9 +58,11 @@ fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Opt
             weight(&far_sides[0], &far_sides[1])?;
         }
     }
+    let unrounded = determinant([p, u, v], 0.0) / whole;
     // Adding zero drops the sign of a zero.
-    let [d, s, t] = [determinant([p, u, v], 0.0) / whole, s, t].map(|value| value as f32 + 0.0);
-    let is_hit = Vector([d, s, t]).is_finite() && ray.min <= d && d <= ray.max;
+    let [d, s, t] = [unrounded, s, t].map(|value| value as f32 + 0.0);
+    let is_behind = unrounded < 0.0 && ray.min >= 0.0;
+    let is_hit = Vector([d, s, t]).is_finite() && ray.min <= d && d <= ray.max && !is_behind;
     is_hit.then_some(Exact { hit: Hit { d, s, t }, on_border })
 }
 

@@ -11,7 +11,7 @@
 //! use crampon::ray::{Parallelogram, Ray};
 //!
 //! let face = Parallelogram::new([125.0, 72.0, -19.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]);
-//! let sight = Ray::new([129.0, 72.5, -17.25], [-1.0, -0.25, -0.25]);
+//! let sight = Ray::new([121.0, 72.5, -17.25], [1.0, -0.25, -0.25]);
 //! let hit = sight.hit(&face)?.expect("the player looks at the face");
 //! assert_eq!((hit.d, hit.s, hit.t), (4.0, 0.75, 0.5));
 //! # Ok::<(), crampon::QueryError>(())
@@ -20,12 +20,17 @@
 pub(crate) mod batch;
 pub(crate) mod cramer;
 pub(crate) mod exact;
+mod grid;
 mod hit;
 mod line;
 mod packed;
 pub(crate) mod patch;
+pub(crate) mod picks;
+pub(crate) mod probe;
 mod set;
+pub(crate) mod sieve;
 
+pub use grid::{BlockHit, Blocks, Face};
 pub use hit::{Hit, Outcome};
 pub use line::Ray;
 pub use packed::Packed;

@@ -8,9 +8,11 @@ use crate::lanes::{Block, Lanes, Mask};
 use crate::math::Vector;
 use crate::ray::batch::start;
 use crate::ray::cramer::Shear;
+use crate::ray::picks::Picks;
+use crate::ray::probe::Probe;
+use crate::ray::sieve::Sieve;
 use crate::ray::{Outcome, Packed, Ray};
-use crate::scene::tree::layout::{FAN, View};
-use crate::scene::tree::probe::Probe;
+use crate::scene::tree::layout::{FAN, Leaf, View};
 use crate::shape::Triangle;
 use crate::{Batch, Error};
 
@@ -85,6 +87,8 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
         Error::check_length(self.rays.len(), self.answers.len())?;
         if R::WIDTH == 1 || self.rays.len() < FEW_RAYS {
             (0..self.rays.len()).for_each(|index| self.run_alone(index));
+        } else if triangles <= FAN {
+            self.run_without_tree::<R>();
         } else {
             self.run_in_lanes::<R>(triangles);
         }
@@ -99,7 +103,7 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
 
     #[inline(never)]
     fn run_in_lanes<R: Lanes>(&mut self, triangles: usize) {
-        let mut scatter = Scatter::new();
+        let mut scatter = Scatter::IDLE;
         let spacing = bundle::spacing(&self.view.bounds, triangles);
         for first in (0..self.rays.len()).step_by(R::WIDTH) {
             let (rays, live) = start::<R, G>(self.rays, self.answers, first);
@@ -109,13 +113,56 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
                 continue;
             }
             let run = Run { first, live, rays, shear: Shear::new(&rays), probe };
-            if triangles <= FAN {
-                bundle::trace_only_leaf(self, &run);
-            } else if !bundle::trace(self, &run, spacing) {
+            if !bundle::trace(self, &run, spacing) {
                 scatter.add(self, &run);
             }
         }
         scatter.finish::<R, G, F>(self);
+    }
+
+    /// For a mesh that is one leaf.
+    #[inline(never)]
+    fn run_without_tree<R: Lanes>(&mut self) {
+        let leaf = self.view.leaf(self.view.link(0));
+        let sieve = Sieve::new::<Triangle>(
+            (0..leaf.count()).map(|lane| leaf.corners(lane)),
+            self.view.bounds,
+        );
+        for first in (0..self.rays.len()).step_by(R::WIDTH) {
+            let (rays, live) = start::<R, G>(self.rays, self.answers, first);
+            let run = Run { first, live, rays, shear: Shear::new(&rays), probe: Probe::default() };
+            self.solve_picks(
+                &run,
+                &leaf,
+                sieve.sift::<Triangle, R>(&rays),
+                live,
+                &mut R::default(),
+            );
+        }
+    }
+
+    /// Solves the `live` rays of a run with their picks from a leaf, and lowers the `limits` of those that hit.
+    #[inline(always)]
+    pub fn solve_picks<R: Lanes>(
+        &mut self,
+        run: &Run<R>,
+        leaf: &Leaf<ROWS>,
+        mut picks: Picks<R>,
+        mut live: u32,
+        limits: &mut R,
+    ) {
+        while let Some(pick) = picks.take(&mut live) {
+            let corners = leaf.turned(
+                2,
+                #[inline(always)]
+                |row| pick.among(row),
+            );
+            let indices = |lane: usize| (run.first + lane, leaf.index(pick.patch(lane)));
+            self.solve((&run.rays, &run.shear), corners, live, indices, |lane, answer| {
+                limits.set_lane(lane, answer.limit());
+                live &= !(u32::from(answer.is_final()) << lane);
+            });
+        }
     }
 
     /// Solves a ray and a triangle in each of some lanes, and offers each hit to its ray's answer.

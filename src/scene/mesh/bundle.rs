@@ -5,34 +5,23 @@
 
 use core::ops::ControlFlow::{Break, Continue};
 
-use wide::bytemuck::cast;
-
 use super::ROWS;
 use super::batch::{Job, Run};
 use super::goal::{Filter, Goal};
-use crate::lanes::{Lanes, Mask, load_part, permute, set_bits, store_part};
+use crate::lanes::{Lanes, Mask, load_part, set_bits, store_part};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
 use crate::ray::cramer::{SHEARED_SIZE, cull_margin, size};
 use crate::ray::patch::Flat;
+use crate::ray::picks::Picks;
+use crate::ray::probe::{Clock, Probe};
 use crate::scene::tree::layout::{FAN, Leaf, child_box};
-use crate::scene::tree::probe::{Clock, Probe};
 use crate::shape::Triangle;
 
 /// A bundle is traced if it is at most so many triangles wide.
 const WIDEST: f32 = 12.0;
 /// After so many triangles, the bundle has proved too wide for this part of the mesh.
 const BUDGET: u32 = 256;
-
-/// Powers of two whose exponent fields end in the four bits of their positions.
-const POWERS: [f32; FAN] = {
-    let (mut powers, mut at) = ([2.0; FAN], 1);
-    while at < FAN {
-        powers[at] = 2.0 * powers[at - 1];
-        at += 1;
-    }
-    powers
-};
 
 /// A guess at the distance between neighbouring triangles.
 pub(super) fn spacing(bounds: &Aabb, triangles: usize) -> f32 {
@@ -53,7 +42,7 @@ fn enclose<R: Lanes>(
     let width = apart + diverging * R::splat(reach * shear.d_per_z.lane(0).abs());
     let steps: Vector<3, R> =
         Vector::from_fn(|axis| rays.direction[axis].flipsign(R::splat(leader.direction[axis])));
-    let depth_axes = shear.by_depth_axis([0.0, 1.0, 2.0]);
+    let depth_axes = shear.depth_axes();
     let is_alike = width.at_most(R::splat((WIDEST * spacing).lesser(reach / 8.0)))
         & steps.reduce(R::lesser).at_least(R::ZERO)
         & depth_axes.equals(R::splat(depth_axes.lane(0)))
@@ -110,9 +99,8 @@ fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bund
             if tested > BUDGET {
                 return Break(false);
             }
-            let turned =
-                |triangle: usize| leaf.turned(depth_axis, |row| R::splat(row[triangle % FAN]));
-            meet_leaf(job, run, (&leaf, triangles, turned), live, &mut limits);
+            let picks = sift(run, &leaf, triangles, depth_axis);
+            job.solve_picks(run, &leaf, picks, live, &mut limits);
             let farthest = limits.greatest();
             bundle.shorten(farthest);
             if farthest < 0.0 { Break(true) } else { Continue(()) }
@@ -121,54 +109,29 @@ fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bund
     flow != Break(false)
 }
 
-/// Answers the rays of a run, however they go, for a mesh that is one leaf.
-#[inline(never)]
-pub(super) fn trace_only_leaf<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>) {
-    let leaf = job.view.leaf(job.view.link(0));
-    let turned =
-        |triangle: usize| run.shear.turn(leaf.turned(2, |row| R::splat(row[triangle % FAN])));
-    meet_leaf(job, run, (&leaf, leaf.lanes(), turned), run.live, &mut R::default());
-}
-
-/// Meets the `live` rays with some triangles of a leaf, which `turned` gives in each ray's axes, and
-/// lowers the `limits` of the rays that hit.
+/// Which of some triangles each ray may meet, for rays that share their depth axis.
 #[inline(always)]
-fn meet_leaf<R: Lanes, G: Goal>(
-    job: &mut Job<G, impl Filter>,
-    run: &Run<R>,
-    (leaf, triangles, turned): (&Leaf<ROWS>, u32, impl Fn(usize) -> [Vector<3, R>; 3]),
-    mut live: u32,
-    limits: &mut R,
-) {
-    // Each lane sums a power of two for each triangle that its ray may meet. The exponent of the
-    // sum then names one of them.
-    let (mut margins, mut sums) = ([0.0; FAN], R::ZERO);
+fn sift<R: Lanes>(run: &Run<R>, leaf: &Leaf<ROWS>, triangles: u32, depth_axis: usize) -> Picks<R> {
+    let (mut rows, mut margins) = ([[[0.0; FAN]; 3]; 2], [0.0; FAN]);
     let reach = R::splat(run.probe.reach.greatest());
     for part in 0..FAN / R::WIDTH {
-        let sides = Triangle::sides(leaf.turned(2, |row| load_part::<R>(row, part)));
+        let sides = Triangle::sides(leaf.turned(depth_axis, |row| load_part::<R>(row, part)));
         store_part(&mut margins, part, cull_margin(size(sides) * R::splat(SHEARED_SIZE), reach));
-    }
-    for triangle in set_bits(triangles.into()) {
-        let corners = turned(triangle);
-        let margin = |_| R::splat(margins[triangle % FAN]);
-        let may_hit =
-            run.shear.sight.may_hit::<Triangle>(corners[0], Triangle::sides(corners), margin);
-        sums = sums + R::select(may_hit, R::splat(POWERS[triangle % FAN]), R::ZERO);
-    }
-    for _ in 0..FAN {
-        live &= sums.greater(R::ZERO).bitmask();
-        if live == 0 {
-            break;
+        for (row, lanes) in
+            rows.as_flattened_mut().iter_mut().zip([sides[0].0, sides[1].0].as_flattened())
+        {
+            store_part(row, part, *lanes);
         }
-        let mut row = [0.0; FAN];
-        store_part(&mut row, 0, sums);
-        let chosen = row.map(|sum| sum.to_bits() >> 23);
-        let pick = |row: &[f32; FAN]| load_part::<R>(&cast(permute(cast(*row), chosen)), 0);
-        sums = sums - pick(&POWERS);
-        let indices = |lane: usize| (run.first + lane, leaf.index(chosen[lane % FAN] as usize));
-        job.solve((&run.rays, &run.shear), leaf.turned(2, pick), live, indices, |lane, answer| {
-            limits.set_lane(lane, answer.limit());
-            live &= !(u32::from(answer.is_final()) << lane);
-        });
     }
+    let mut picks = Picks::default();
+    for triangle in set_bits(triangles.into()) {
+        let take = |row: &[f32; FAN]| R::splat(row[triangle % FAN]);
+        let [origin, ..] = leaf.turned(depth_axis, take);
+        let side = |side: usize| Vector::from_fn(|axis| take(&rows[side][axis]));
+        picks.add(
+            triangle,
+            run.shear.sight.may_hit::<Triangle>(origin, [side(0), side(1)], |_| take(&margins)),
+        );
+    }
+    picks
 }

@@ -10,9 +10,9 @@ use crate::lanes::{Block, Register, set_bits};
 use crate::math::Vector;
 use crate::ray::cramer::Shear;
 use crate::ray::patch::Border;
+use crate::ray::probe::Probe;
 use crate::ray::{Hit, Outcome, Ray, exact};
 use crate::scene::tree::layout::{Leaf, View};
-use crate::scene::tree::probe::Probe;
 
 impl<S: AsRef<[Block]>> Mesh<S> {
     /// The hit with the least `d`; of several, the one on the lowest triangle.

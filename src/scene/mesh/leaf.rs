@@ -17,11 +17,10 @@ impl Leaf<'_, ROWS> {
         depth_axis: usize,
         take: impl Fn(&[f32; FAN]) -> R,
     ) -> [Vector<3, R>; 3] {
-        let axes = turned_axes(depth_axis);
         let mut corners = [Vector::ZERO; 3];
-        for (corner, vector) in corners.iter_mut().enumerate() {
-            for (value, axis) in vector.0.iter_mut().zip(axes) {
-                *value = take(self.row(3 * corner + axis));
+        for (turned, axis) in turned_axes(depth_axis).into_iter().enumerate() {
+            for (corner, row) in corners.iter_mut().zip(self.three_rows(axis)) {
+                corner[turned] = take(row);
             }
         }
         corners
@@ -39,7 +38,7 @@ impl Leaf<'_, ROWS> {
         let mut rows = [[0.0; FAN]; 6];
         for axis in 0..3 {
             for part in 0..FAN / R::WIDTH {
-                let corner = |corner: usize| load_part::<R>(self.row(3 * corner + axis), part);
+                let corner = |corner: usize| load_part::<R>(self.three_rows(axis)[corner], part);
                 let (a, b, c) = (corner(0), corner(1), corner(2));
                 store_part(&mut rows[2 * axis], part, a.lesser(b).lesser(c));
                 store_part(&mut rows[2 * axis + 1], part, a.larger(b).larger(c));

@@ -22,7 +22,7 @@ use crate::Error;
 use crate::lanes::Block;
 use crate::math::Aabb;
 
-/// A leaf's rows: x, y and z of each corner in turn, and the indices.
+/// A leaf's rows: the three corners' x, their y, their z, and the indices.
 const ROWS: usize = 10;
 
 /// Triangles in a tree, in the caller's storage: an array, a slice or a `Vec` of [`Block`].
@@ -137,6 +137,6 @@ fn build(storage: &mut [Block], triangles: Triangles) -> Result<Outline<ROWS>, E
 fn fit(outline: &mut Outline<ROWS>, storage: &mut [Block], triangles: Triangles) {
     refit(outline, storage, |index| {
         let [a, b, c] = triangles.get(index);
-        (Aabb::around([a, b, c]), [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]])
+        (Aabb::around([a, b, c]), [a[0], b[0], c[0], a[1], b[1], c[1], a[2], b[2], c[2]])
     });
 }

@@ -7,9 +7,9 @@ use crate::QueryError;
 use crate::lanes::{Block, Register, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
+use crate::ray::probe::Probe;
 use crate::scene::tree::boxes::nearest_first;
 use crate::scene::tree::layout::Leaf;
-use crate::scene::tree::probe::Probe;
 use crate::scene::tree::walk::overlaps;
 use crate::shape::Triangle;
 

@@ -4,12 +4,12 @@ use core::ops::ControlFlow;
 
 use super::build::{arrange, check_room};
 use super::layout::{FAN, LINKS, Leaf, Link, MAX_ITEMS, Outline, View, child_box};
-use super::probe::Probe;
 use super::refit::refit;
 use super::walk::{Packing, overlaps};
 use crate::lanes::{Block, Register, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
+use crate::ray::probe::Probe;
 use crate::{Error, QueryError};
 
 /// A leaf's rows: low x, high x, and so on, and the indices.

@@ -21,7 +21,7 @@ pub(crate) const MAX_ITEMS: usize = 1 << 26;
 /// The most nodes on a path from the root.
 pub(crate) const MAX_DEPTH: usize = 14;
 /// The words that can be read from the start of any leaf.
-const WINDOW: usize = 10 * FAN;
+const WINDOW: usize = 12 * FAN;
 
 /// Up to sixteen children, each with its box.
 pub(crate) type Node = [Block; 8];
@@ -175,6 +175,18 @@ impl<'a, const ROWS: usize> Leaf<'a, ROWS> {
     pub fn row(&self, row: usize) -> &'a [f32; FAN] {
         let rest = self.window.get(row * self.count..).unwrap_or_default();
         rest.first_chunk().unwrap_or(&[0.0; FAN])
+    }
+
+    /// Rows `3 * triple` and the two after it.
+    #[inline(always)]
+    pub fn three_rows(&self, triple: usize) -> [&'a [f32; FAN]; 3] {
+        let rest = self
+            .window
+            .get(triple * (3 * self.count)..)
+            .and_then(<[f32]>::first_chunk::<{ 3 * FAN }>);
+        let rest = rest.unwrap_or(&[0.0; 3 * FAN]);
+        let row = |row: usize| rest[row * self.count..].first_chunk().unwrap_or(&[0.0; FAN]);
+        [row(0), row(1), row(2)]
     }
 
     /// The caller's index of the item in a lane.

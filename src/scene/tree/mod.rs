@@ -3,7 +3,6 @@
 pub(super) mod boxes;
 pub(super) mod build;
 pub(super) mod layout;
-pub(super) mod probe;
 pub(super) mod refit;
 pub(super) mod walk;
 

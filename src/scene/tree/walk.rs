@@ -2,12 +2,14 @@
 
 use core::ops::ControlFlow;
 
+use wide::u32x16;
+
 use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, ORDER, View, never};
-use super::probe::Probe;
 use crate::lanes::{
     HAS_PERMUTE, Lanes, Register, compress, lanes_where, load_part, permute, set_bits,
 };
 use crate::math::{Aabb, Vector};
+use crate::ray::probe::Probe;
 
 /// Each node on a path leaves all but one child waiting, and the last writes a whole row.
 const STACK: usize = MAX_DEPTH * (FAN - 1) + FAN;
@@ -54,6 +56,28 @@ impl Packing {
     }
 }
 
+impl Probe {
+    /// Writes the children that the probe meets into `out`, the nearest last, and counts them.
+    #[inline(always)]
+    pub fn open<R: Lanes>(
+        &self,
+        octant: usize,
+        (node, number): (&Node, usize),
+        packing: Packing,
+        out: &mut [u32; FAN],
+    ) -> usize {
+        let (met, times) = self.meet::<R>(octant, |row| node[row % 8].floats());
+        if !HAS_PERMUTE {
+            return packing.sort(met, &times, number * FAN, out);
+        }
+        let order = u32x16::from(node[ORDER].0) >> (octant as u32 % 8 * 4);
+        let times = u32x16::from(permute(times, order.to_array()));
+        let places = order & u32x16::splat(FAN as u32 - 1) | u32x16::splat((number * FAN) as u32);
+        let words = times & u32x16::splat(!packing.place_bits) | places;
+        compress(words.to_array(), !times.to_bitmask(), out)
+    }
+}
+
 impl<'a, const ROWS: usize> View<'a, ROWS> {
     #[inline(always)]
     pub fn packing(&self) -> Packing {
@@ -67,32 +91,6 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
             Some(node) => Link(node[LINKS].0[place % FAN]),
             None => never(Link::NONE),
         }
-    }
-
-    /// Writes the children of a node that a probe meets into `out`, the nearest last, and counts them.
-    #[inline(always)]
-    pub fn open<R: Lanes>(
-        &self,
-        number: usize,
-        (probe, octant): (&Probe, usize),
-        packing: Packing,
-        out: &mut [u32; FAN],
-    ) -> usize {
-        let Some(node) = self.nodes.get(number) else { return never(0) };
-        let (met, times) = probe.meet::<R>(octant, |row| node[row % 8].floats());
-        if !HAS_PERMUTE {
-            return packing.sort(met, &times, number * FAN, out);
-        }
-        let mut order = node[ORDER].0;
-        for child in &mut order {
-            *child = *child >> (octant % 8 * 4) & (FAN as u32 - 1);
-        }
-        let mut words = permute(times, order);
-        let met = wide::i32x16::from(wide::bytemuck::cast::<_, [i32; FAN]>(words)).to_bitmask();
-        for (word, child) in words.iter_mut().zip(order) {
-            *word = *word & !packing.place_bits | (number * FAN) as u32 | child;
-        }
-        compress(words, !met, out)
     }
 
     /// Visits the leaves that a probe meets, roughly from the nearest on, with their places. The
@@ -110,8 +108,10 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
         loop {
             if !link.is_node() {
                 visit(self.leaf(link), place, probe)?;
-            } else if let Some(out) = stack.get_mut(height..).and_then(<[u32]>::first_chunk_mut) {
-                height += self.open::<R>(link.position(), (probe, octant), packing, out);
+            } else if let Some(node) = self.nodes.get(link.position())
+                && let Some(out) = stack.get_mut(height..).and_then(<[u32]>::first_chunk_mut)
+            {
+                height += probe.open::<R>(octant, (node, link.position()), packing, out);
             }
             let last = packing.last_within(probe);
             place = loop {

@@ -1,11 +1,10 @@
 //! The slab test: a ray, a swept box or a bundle of rays against sixteen boxes.
 
-use super::layout::FAN;
+use super::Ray;
+use super::cramer::ROUNDING;
 use crate::QueryError;
-use crate::lanes::{Lanes, Mask, load_part, store_part};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, load_part, store_part};
 use crate::math::{Aabb, Vector};
-use crate::ray::Ray;
-use crate::ray::cramer::ROUNDING;
 
 /// Boxes are grown by this share of the farthest coordinate, measured from the ray's origin. That
 /// covers how far a computed hit can lie from its triangle, so that no order of visits changes an answer.
@@ -46,7 +45,7 @@ impl<R: Lanes> Probe<R> {
         let length = ray.direction.max_norm();
         let scale = length.larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
         let least = (length * scale).larger(R::splat(ROUNDING)) * R::splat(LEAST_SHARE);
-        let time_per_d = R::ONE / scale;
+        let time_per_d = scale.inverse_binade() * R::splat(0.5);
         let padding = reach * R::splat(REACH_PADDING) + R::splat(f32::MIN_POSITIVE);
         let (mut entry, mut exit) = (Clock::default(), Clock::default());
         for axis in 0..3 {
@@ -124,16 +123,16 @@ impl Probe {
     }
 
     /// Tests sixteen boxes, given as rows of low x, high x, and so on. Returns a bit for each box
-    /// that is met, and the bits of each time of entry: at least zero if it is met, else negative.
+    /// that is met, and the bits of each time of entry: at least zero, with the sign bit set for a miss.
     #[inline(always)]
     pub fn meet<'a, R: Lanes>(
         &self,
         octant: usize,
-        row: impl Fn(usize) -> &'a [f32; FAN],
-    ) -> (u32, [u32; FAN]) {
+        row: impl Fn(usize) -> &'a [f32; MAX_WIDTH],
+    ) -> (u32, [u32; MAX_WIDTH]) {
         let probe = self.map(|&value| R::splat(value));
-        let (mut met, mut times) = (0, [0.0; FAN]);
-        for part in 0..FAN / R::WIDTH {
+        let (mut met, mut times) = (0, [0.0; MAX_WIDTH]);
+        for part in 0..MAX_WIDTH / R::WIDTH {
             let sides = |last: usize| {
                 Vector::from_fn(
                     #[inline(always)]
@@ -141,9 +140,8 @@ impl Probe {
                 )
             };
             let (start, end) = probe.span(sides(0), sides(1));
-            let is_met = start.at_most(end);
-            met |= is_met.bitmask() << (part * R::WIDTH);
-            store_part(&mut times, part, R::select(is_met, start.larger(R::ZERO), -R::ONE));
+            met |= start.at_most(end).bitmask() << (part * R::WIDTH);
+            store_part(&mut times, part, start.larger(R::ZERO).copysign(end - start));
         }
         (met, wide::bytemuck::cast(times))
     }

@@ -1,0 +1,248 @@
+//! Many rays against a set. A small set goes through a [`Sieve`]; for a larger one:
+//!
+//! ```text
+//! for each ray and each group of 16 patches:  note the patches whose boxes the ray meets
+//! for each note:                              strike out the patches that the ray provably misses
+//! whenever enough notes are left:             solve their pairs, one to a lane
+//! ```
+
+use core::hint::select_unpredictable;
+
+use super::{GROUP, PatchSet, SetHit, keep_closer};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
+use crate::math::Vector;
+use crate::ray::batch::{Answer, FEW, lanes_of, start};
+use crate::ray::cramer::Shear;
+use crate::ray::probe::Probe;
+use crate::ray::sieve::Sieve;
+use crate::ray::{Outcome, Packed, Patch, Ray};
+use crate::{Batch, Error};
+
+/// So many groups are tested against a run of rays at a time, and stay in the nearest cache.
+const TILE: usize = 32;
+/// In a set of at most so many groups, most groups have a box that is met, so boxes are of no use.
+const FEW_GROUPS: usize = 2;
+/// Notes are solved once there are so many.
+const ENOUGH: usize = 128;
+/// Room for those and for the notes of one more tile.
+const NOTES: usize = 1024;
+
+/// A note has 16 bits for its ray.
+const CHUNK: usize = 1 << 15;
+
+/// A ray and the patches of one group that it may meet.
+#[derive(Clone, Copy, Default)]
+struct Note {
+    /// Counted from the start of the rays' chunk.
+    ray: u16,
+    lanes: u16,
+    group: u32,
+}
+
+impl<R: Lanes> Batch<R> {
+    /// [`PatchSet::closest_hit`] for each ray.
+    pub fn closest_in_set<P: Patch, const GROUPS: usize>(
+        &self,
+        set: &PatchSet<P, GROUPS>,
+        rays: &[Ray],
+        hits: &mut [SetHit],
+    ) -> Result<(), Error> {
+        set.search::<R, _>(rays, hits, keep_closer)
+    }
+
+    /// [`PatchSet::any_hit`] for each ray.
+    pub fn any_in_set<P: Patch, const GROUPS: usize>(
+        &self,
+        set: &PatchSet<P, GROUPS>,
+        rays: &[Ray],
+        outcomes: &mut [Outcome],
+    ) -> Result<(), Error> {
+        set.search::<R, _>(rays, outcomes, |outcome, _| *outcome = Outcome::Hit)
+    }
+}
+
+impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
+    /// Starts an answer for each ray, then shows it each of the ray's hits.
+    #[inline(always)]
+    fn search<R: Lanes, A: Answer>(
+        &self,
+        rays: &[Ray],
+        answers: &mut [A],
+        found: impl Fn(&mut A, SetHit),
+    ) -> Result<(), Error> {
+        Error::check_length(rays.len(), answers.len())?;
+        if R::WIDTH == 1 || rays.len() < FEW {
+            for (ray, answer) in rays.iter().zip(answers) {
+                *answer = if ray.is_valid() { A::MISS } else { A::BAD_RAY };
+                if ray.is_valid() {
+                    self.hits(ray).for_each(|hit| found(answer, hit));
+                }
+            }
+        } else if self.groups() <= FEW_GROUPS {
+            self.search_few::<R, A>(rays, answers, &found);
+        } else {
+            for (rays, answers) in rays.chunks(CHUNK).zip(answers.chunks_mut(CHUNK)) {
+                self.search_chunk::<R, A>(rays, answers, &found);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn search_few<R: Lanes, A: Answer>(
+        &self,
+        rays: &[Ray],
+        answers: &mut [A],
+        found: &impl Fn(&mut A, SetHit),
+    ) {
+        let mut groups = heapless::Vec::<_, FEW_GROUPS>::new();
+        for patches in self.as_slice().chunks(GROUP) {
+            let mut rows = [[[0.0; GROUP]; 3]; 3];
+            for (lane, patch) in patches.iter().enumerate() {
+                for (row, value) in rows
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(patch.points().map(|point| point.0).as_flattened())
+                {
+                    row[lane % GROUP] = *value;
+                }
+            }
+            if groups
+                .push((Sieve::new::<P>(patches.iter().map(P::points), self.bounds), rows))
+                .is_err()
+            {
+                break;
+            }
+        }
+        for first in (0..rays.len()).step_by(R::WIDTH) {
+            let (lanes, all) = start::<R, A>(rays, answers, first);
+            let shear = Shear::new(&lanes);
+            for (group, (sieve, rows)) in groups.iter().enumerate() {
+                let (mut picks, mut live) = (sieve.sift::<P, R>(&lanes), all);
+                while let Some(pick) = picks.take(&mut live) {
+                    let point = |point: usize| {
+                        Vector::from_fn(
+                            #[inline(always)]
+                            |axis| pick.among(&rows[point][axis]),
+                        )
+                    };
+                    let patches = Packed::<P, R>::new([point(0), point(1), point(2)]);
+                    let hits = lanes.hit_lanes(
+                        &shear,
+                        &patches,
+                        Mask::uniform(false),
+                        Mask::from_bitmask(live),
+                    );
+                    for lane in set_bits((hits.d.finite().bitmask() & live).into()) {
+                        if let Some(answer) = answers.get_mut(first + lane) {
+                            found(
+                                answer,
+                                SetHit {
+                                    hit: hits.lane(lane),
+                                    patch: (group * GROUP + pick.patch(lane)) as u32,
+                                },
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn search_chunk<R: Lanes, A: Answer>(
+        &self,
+        rays: &[Ray],
+        answers: &mut [A],
+        found: &impl Fn(&mut A, SetHit),
+    ) {
+        const { assert!(ENOUGH + TILE * MAX_WIDTH < NOTES) };
+        let (mut notes, mut length) = ([Note::default(); NOTES], 0);
+        for first in (0..rays.len()).step_by(R::WIDTH) {
+            let (lanes, live) = start::<R, A>(rays, answers, first);
+            let (shear, probes) =
+                (Shear::new(&lanes), Probe::new(&lanes, Vector::ZERO, &self.bounds));
+            let (depth_axes, margins) = (shear.depth_axes(), self.margin(&probes));
+            for tile in (0..self.groups()).step_by(TILE) {
+                // Tests and notes have a loop each, so that no store waits for a test to find its place.
+                let (mut near, groups) = ([[0; TILE]; MAX_WIDTH], (self.groups() - tile).min(TILE));
+                for lane in set_bits(live.into()) {
+                    let probe = probes.map(|lanes| lanes.lane(lane));
+                    for (group, lanes) in (tile..).zip(&mut near[lane % MAX_WIDTH][..groups]) {
+                        *lanes = self.near::<R>(group, &probe, probe.octant());
+                    }
+                }
+                let mut end = length;
+                for (ray, near) in (first as u16..).zip(&near[..R::WIDTH]) {
+                    for (group, &lanes) in (tile as u32..).zip(&near[..groups]) {
+                        notes[end % NOTES] = Note { ray, lanes, group };
+                        end += usize::from(lanes != 0);
+                    }
+                }
+                for at in length..end {
+                    let note = notes[at % NOTES];
+                    let (lane, group) = (usize::from(note.ray), note.group as usize);
+                    let line = (
+                        shear.sight.lane(lane),
+                        depth_axes.lane(lane).to_bits() as usize,
+                        margins.lane(lane),
+                    );
+                    let lanes =
+                        note.lanes & self.present(group) & self.candidates::<R>(group, line);
+                    notes[length % NOTES] = Note { lanes, ..note };
+                    length += usize::from(lanes != 0);
+                }
+                if length >= ENOUGH {
+                    self.solve::<R, A>(
+                        notes.get(..length).unwrap_or_default(),
+                        rays,
+                        answers,
+                        found,
+                    );
+                    length = 0;
+                }
+            }
+        }
+        self.solve::<R, A>(notes.get(..length).unwrap_or_default(), rays, answers, found);
+    }
+
+    #[inline(never)]
+    fn solve<R: Lanes, A>(
+        &self,
+        mut notes: &[Note],
+        rays: &[Ray],
+        answers: &mut [A],
+        found: &impl Fn(&mut A, SetHit),
+    ) {
+        let (Some(ray), Some(patch)) = (lanes_of(rays), lanes_of(self.as_slice())) else { return };
+        let mut taken = 0;
+        while !notes.is_empty() {
+            let (mut pairs, mut count) = ([(ray(0), patch(0)); GROUP], 0);
+            let mut indices = [(0, 0); GROUP];
+            while let (Some(note), true) = (notes.first(), count < R::WIDTH) {
+                let lanes = note.lanes & !taken;
+                let index = note.group * GROUP as u32 + lanes.trailing_zeros();
+                (pairs[count], indices[count]) =
+                    ((ray(note.ray.into()), patch(index as usize)), (note.ray, index));
+                count += 1;
+                let is_last = lanes & lanes.wrapping_sub(1) == 0;
+                taken = select_unpredictable(is_last, 0, lanes ^ lanes.wrapping_sub(1));
+                notes = notes.get(usize::from(is_last)..).unwrap_or_default();
+            }
+            let lanes = Ray::<3, R>::gather(|lane| pairs[lane].0);
+            let (patches, wanted) = (Packed::gather(|lane| pairs[lane].1), (1 << count) - 1);
+            let hits = lanes.hit_lanes(
+                &Shear::new(&lanes),
+                &patches,
+                Mask::uniform(false),
+                Mask::from_bitmask(wanted),
+            );
+            for lane in set_bits((hits.d.finite().bitmask() & wanted).into()) {
+                let (index, patch) = indices[lane % GROUP];
+                if let Some(answer) = answers.get_mut(usize::from(index)) {
+                    found(answer, SetHit { hit: hits.lane(lane), patch });
+                }
+            }
+        }
+    }
+}
