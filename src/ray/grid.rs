@@ -10,7 +10,7 @@ use crate::math::Vector;
 /// The side through which a ray enters a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Face {
+pub enum BlockFace {
     /// The side with the least x.
     LowX = 0,
     /// The side with the greatest x.
@@ -27,10 +27,10 @@ pub enum Face {
     Inside = 6,
 }
 
-impl Face {
+impl BlockFace {
     /// The face on the block from (0, 0, 0) to (1, 1, 1). Seen from outside, with y up, its origin
     /// is the top left corner, `s` runs right and `t` runs down. On the top and the bottom, `s`
-    /// runs along x. [`Face::Inside`] is all zeros.
+    /// runs along x. [`BlockFace::Inside`] is all zeros.
     pub const fn patch(self) -> Parallelogram {
         const DOWN: [f32; 3] = [0.0, -1.0, 0.0];
         match self {
@@ -55,12 +55,12 @@ impl Face {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct BlockHit {
-    /// `d`, and `(s, t)` on the face's [`patch`](Face::patch).
+    /// `d`, and `(s, t)` on the face's [`patch`](BlockFace::patch).
     pub hit: Hit,
     /// The block, by its least corner.
     pub block: [i32; 3],
     /// The side that is entered.
-    pub face: Face,
+    pub face: BlockFace,
 }
 
 impl Ray {
@@ -110,11 +110,11 @@ impl Ray {
     /// and the ray goes on, the answer is [`QueryError::Undecided`].
     ///
     /// ```
-    /// use crampon::ray::{Face, Ray};
+    /// use crampon::ray::{BlockFace, Ray};
     ///
     /// let sight = Ray::new([0.5, 1.5, 0.25], [1.0, -1.0, 0.0]).within(0.0, 5.0);
     /// let found = sight.first_block([30_000_000, 64, -7], 100, |[_, y, _]| y < 64)?.unwrap();
-    /// assert_eq!((found.block, found.face, found.hit.d), ([30_000_001, 63, -7], Face::HighY, 1.5));
+    /// assert_eq!((found.block, found.face, found.hit.d), ([30_000_001, 63, -7], BlockFace::HighY, 1.5));
     /// # Ok::<(), crampon::QueryError>(())
     /// ```
     #[inline]
@@ -213,9 +213,9 @@ impl Blocks {
 
     fn describe(&self, block: [i32; 3], axes: u8) -> BlockHit {
         let faces =
-            [[Face::LowX, Face::HighX], [Face::LowY, Face::HighY], [Face::LowZ, Face::HighZ]];
+            [[BlockFace::LowX, BlockFace::HighX], [BlockFace::LowY, BlockFace::HighY], [BlockFace::LowZ, BlockFace::HighZ]];
         let across = (0..3).find(|axis| axes >> axis & 1 != 0);
-        let face = across.map_or(Face::Inside, |axis| {
+        let face = across.map_or(BlockFace::Inside, |axis| {
             faces[axis % 3][usize::from(self.direction[axis % 3] < 0.0)]
         });
         let within = Vector::from_fn(|axis| {

@@ -1,6 +1,6 @@
 use crampon::QueryError;
 use crampon::math::Vector;
-use crampon::ray::{BlockHit, Face, Parallelogram, Ray};
+use crampon::ray::{BlockHit, BlockFace, Parallelogram, Ray};
 use fastrand::Rng;
 
 use crate::random::{lattice_point, point};
@@ -44,7 +44,7 @@ fn a_ray_enters_exactly_the_blocks_that_it_touches_through_corners_and_edges_too
         assert_eq!(found_sorted, expected.collect::<Vec<_>>(), "{ray:?}");
 
         for BlockHit { hit, block, face } in
-            found.into_iter().filter(|found| found.face != Face::Inside)
+            found.into_iter().filter(|found| found.face != BlockFace::Inside)
         {
             let Parallelogram { origin, u, v } = face.patch();
             let on_face = Vector(block.map(|at| at as f32)) + origin + u * hit.s + v * hit.t;
@@ -59,7 +59,7 @@ fn the_papers_face_has_the_papers_coordinates() {
     let sight = Ray::new([121.0, 72.5, -17.25], [1.0, -0.25, -0.25]);
     let face = Parallelogram::new([125.0, 72.0, -19.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]);
     let found = sight.first_block([0; 3], 20, |block| block == [125, 71, -19]).unwrap().unwrap();
-    assert_eq!((found.face, Some(found.hit)), (Face::LowX, sight.hit(&face).unwrap()));
+    assert_eq!((found.face, Some(found.hit)), (BlockFace::LowX, sight.hit(&face).unwrap()));
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_walk_says_why_it_ends() {
     assert_eq!(ray.first_block([0; 3], 10, |_| false), Err(QueryError::Undecided));
     assert_eq!(ray.within(0.0, 9.0).first_block([0; 3], 10, |_| false), Ok(None));
     assert_eq!(ray.first_block([i32::MAX - 3, 0, 0], 10, |_| false), Ok(None));
-    assert_eq!(ray.first_block([0; 3], 10, |_| true).unwrap().unwrap().face, Face::Inside);
+    assert_eq!(ray.first_block([0; 3], 10, |_| true).unwrap().unwrap().face, BlockFace::Inside);
     assert_eq!(walk(&Ray::new([0.5; 3], [0.0; 3]), [0; 3]).len(), 1);
     assert_eq!(walk(&ray.within(2.0, 1.0), [0; 3]), []);
     for bad in [

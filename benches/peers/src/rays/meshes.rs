@@ -147,7 +147,7 @@ fn models(options: &Options) -> Result<Vec<Named>, Box<dyn Error>> {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            models.push((name, read_obj(&path).map_err(|error| at(&path, &error))?));
+            models.push((name, read_obj(&path).map_err(|error| at(&path, &*error))?));
         }
     }
     if models.len() == 1 {
@@ -157,15 +157,31 @@ fn models(options: &Options) -> Result<Vec<Named>, Box<dyn Error>> {
     Ok(models)
 }
 
-fn read_obj(path: &Path) -> Result<Vec<Triangle>, tobj::LoadError> {
-    let (parts, _) = tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS)?;
-    let mut triangles = Vec::new();
-    for tobj::Model { mesh, .. } in parts {
-        let vertices = mesh.positions.as_chunks().0;
-        let triangle = |corners: &[u32; 3]| Triangle {
-            vertices: corners.map(|at| Vector(vertices[at as usize])),
-        };
-        triangles.extend(mesh.indices.as_chunks().0.iter().map(triangle));
+/// The `v` and `f` lines of an OBJ file, with polygons cut into fans.
+fn read_obj(path: &Path) -> Result<Vec<Triangle>, Box<dyn Error>> {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for line in String::from_utf8_lossy(&fs::read(path)?).lines() {
+        match line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
+            [..]
+        {
+            ["v", x, y, z, ..] => vertices.push(Vector([x.parse()?, y.parse()?, z.parse()?])),
+            ["f", first, ref rest @ ..] => {
+                let corner = |word: &str| -> Result<Vector, Box<dyn Error>> {
+                    let number: isize = word.split('/').next().unwrap_or_default().parse()?;
+                    let index =
+                        if number < 0 { vertices.len() as isize + number } else { number - 1 };
+                    Ok(*vertices
+                        .get(index as usize)
+                        .ok_or(format!("there is no vertex {number}"))?)
+                };
+                for pair in rest.windows(2) {
+                    triangles.push(Triangle {
+                        vertices: [corner(first)?, corner(pair[0])?, corner(pair[1])?],
+                    });
+                }
+            }
+            _ => {}
+        }
     }
-    Ok(triangles)
+    if triangles.is_empty() { Err("no faces".into()) } else { Ok(triangles) }
 }
