@@ -164,18 +164,12 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
                 (Shear::new(&lanes), Probe::new(&lanes, Vector::ZERO, &self.bounds));
             let (depth_axes, margins) = (shear.depth_axes(), self.margin(&probes));
             for tile in (0..self.groups()).step_by(TILE) {
-                // Tests and notes have a loop each, so that no store waits for a test to find its place.
-                let (mut near, groups) = ([[0; TILE]; MAX_WIDTH], (self.groups() - tile).min(TILE));
-                for lane in set_bits(live.into()) {
-                    let probe = probes.map(|lanes| lanes.lane(lane));
-                    for (group, lanes) in (tile..).zip(&mut near[lane % MAX_WIDTH][..groups]) {
-                        *lanes = self.near::<R>(group, &probe, probe.octant());
-                    }
-                }
                 let mut end = length;
-                for (ray, near) in (first as u16..).zip(&near[..R::WIDTH]) {
-                    for (group, &lanes) in (tile as u32..).zip(&near[..groups]) {
-                        notes[end % NOTES] = Note { ray, lanes, group };
+                for lane in set_bits(live.into()) {
+                    let (ray, probe) = ((first + lane) as u16, probes.map(|lanes| lanes.lane(lane)));
+                    for group in tile..self.groups().min(tile + TILE) {
+                        let lanes = self.near::<R>(group, &probe, probe.octant());
+                        notes[end % NOTES] = Note { ray, lanes, group: group as u32 };
                         end += usize::from(lanes != 0);
                     }
                 }
