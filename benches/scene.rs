@@ -13,7 +13,12 @@ use crampon::scene::{Block, Mesh, MeshHit, Tree};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
 
-fn time<T>(group: &mut BenchmarkGroup<WallTime>, name: &str, items: usize, mut run: impl FnMut() -> T) {
+fn time<T>(
+    group: &mut BenchmarkGroup<WallTime>,
+    name: &str,
+    items: usize,
+    mut run: impl FnMut() -> T,
+) {
     group.throughput(Throughput::Elements(items as u64));
     group.bench_function(name, |bencher| bencher.iter(&mut run));
 }
@@ -21,13 +26,19 @@ fn time<T>(group: &mut BenchmarkGroup<WallTime>, name: &str, items: usize, mut r
 fn meshes(criterion: &mut Criterion) {
     for (name, triangles) in [("ring", workloads::ring(180)), ("town", workloads::town())] {
         let (group, batch) = (&mut criterion.benchmark_group(name), Batch::new());
-        let mut mesh = Mesh::build(vec![Block::ZERO; Mesh::blocks_needed(triangles.len())], &triangles).unwrap();
+        let mut mesh =
+            Mesh::build(vec![Block::ZERO; Mesh::blocks_needed(triangles.len())], &triangles)
+                .unwrap();
         time(group, "build", triangles.len(), || mesh.rebuild(&triangles).unwrap());
         time(group, "refit", triangles.len(), || mesh.refit(&triangles).unwrap());
 
-        let (rays, camera) = (workloads::random_rays(mesh.bounds(), 10_000), workloads::camera_rays(mesh.bounds()));
-        let (mut hits, mut outcomes) = (vec![MeshHit::MISS; camera.len()], vec![Outcome::Miss; rays.len()]);
-        time(group, "camera", camera.len(), || batch.closest_hits(&mesh, &camera, &mut hits).unwrap());
+        let (rays, camera) =
+            (workloads::random_rays(mesh.bounds(), 10_000), workloads::camera_rays(mesh.bounds()));
+        let (mut hits, mut outcomes) =
+            (vec![MeshHit::MISS; camera.len()], vec![Outcome::Miss; rays.len()]);
+        time(group, "camera", camera.len(), || {
+            batch.closest_hits(&mesh, &camera, &mut hits).unwrap()
+        });
         time(group, "any", rays.len(), || batch.any_hits(&mesh, &rays, &mut outcomes).unwrap());
         for length in [7, 16, 100, rays.len()] {
             time(group, &format!("closest, {length} at a time"), rays.len(), || {
@@ -48,7 +59,10 @@ fn meshes(criterion: &mut Criterion) {
 fn trees(criterion: &mut Criterion) {
     for count in [100, 10_000] {
         let group = &mut criterion.benchmark_group(format!("{count} boxes"));
-        let boxes: Vec<_> = workloads::loose(count).iter().map(|triangle| Aabb::around(triangle.vertices)).collect();
+        let boxes: Vec<_> = workloads::loose(count)
+            .iter()
+            .map(|triangle| Aabb::around(triangle.vertices))
+            .collect();
         let mut tree = Tree::new(vec![Block::ZERO; Tree::blocks_needed(count)]);
         tree.rebuild(count, |index| boxes[index]).unwrap();
         time(group, "build", count, || tree.rebuild(count, |index| boxes[index]).unwrap());

@@ -4,7 +4,7 @@
 
 use std::{error::Error, f64::consts::TAU, fs::File, io::BufWriter};
 
-use crampon::ray::{BlockHit, BlockFace, Ray};
+use crampon::ray::{BlockFace, BlockHit, Ray};
 
 const SIDE: usize = 128;
 /// The map hangs on this face of this block, which is part of a wall far from the world's origin.
@@ -19,12 +19,17 @@ fn is_solid([x, y, _]: [i32; 3]) -> bool {
 
 /// The map's column and row that the player looks at. Yaw 0 looks along z, a positive yaw turns
 /// towards -x, and a positive pitch looks down.
-fn pixel_in_sight(eye: [f64; 3], yaw: f64, pitch: f64) -> Result<Option<[usize; 2]>, Box<dyn Error>> {
+fn pixel_in_sight(
+    eye: [f64; 3],
+    yaw: f64,
+    pitch: f64,
+) -> Result<Option<[usize; 2]>, Box<dyn Error>> {
     let direction = [-yaw.sin() * pitch.cos(), -pitch.sin(), yaw.cos() * pitch.cos()];
     // The eye's block and its offset in that block keep full precision anywhere in the world.
     let (base, offset) = (eye.map(|at| at.floor() as i32), eye.map(|at| (at - at.floor()) as f32));
     let sight = Ray::new(offset, direction.map(|step| step as f32)).within(0.0, REACH);
-    let on_map = sight.first_block(base, 64, is_solid)?.filter(|found| (found.block, found.face) == FRAME);
+    let on_map =
+        sight.first_block(base, 64, is_solid)?.filter(|found| (found.block, found.face) == FRAME);
     let pixel = |share: f32| ((share * SIDE as f32) as usize).min(SIDE - 1);
     Ok(on_map.map(|BlockHit { hit, .. }| [pixel(hit.s), pixel(hit.t)]))
 }

@@ -92,8 +92,16 @@ pub(crate) fn compress(words: [u32; MAX_WIDTH], keep: u32, out: &mut [u32; MAX_W
         }
     }
     #[cfg(not(target_feature = "avx2"))]
-    for (place, lane) in out.iter_mut().zip(super::set_bits(keep.into())) {
-        *place = words[lane % MAX_WIDTH];
+    {
+        // Few bits are set as a rule, so the first few are moved without asking.
+        let mut rest = keep;
+        for (count, place) in out.iter_mut().enumerate() {
+            if count >= 4 && rest == 0 {
+                break;
+            }
+            *place = words[rest.trailing_zeros() as usize % MAX_WIDTH];
+            rest &= rest.wrapping_sub(1);
+        }
     }
     (keep as u16).count_ones() as usize
 }
@@ -109,9 +117,6 @@ static SET_BITS: [u64; 256] = {
     }
     table
 };
-
-/// Whether [`permute`] and [`compress`] take a few instructions, and no branch.
-pub(crate) const HAS_PERMUTE: bool = cfg!(target_feature = "avx2");
 
 /// The word that the low four bits of each source name.
 #[inline(always)]

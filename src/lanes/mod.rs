@@ -14,9 +14,7 @@ use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use block::Block;
-pub(crate) use block::{
-    HAS_PERMUTE, compress, lanes_where, load_part, permute, prefetch, store_part,
-};
+pub(crate) use block::{compress, lanes_where, load_part, permute, prefetch, store_part};
 pub(crate) use shuffle::Rows;
 pub(crate) use target::Register;
 pub use target::{INSTRUCTION_SET, Widest};

@@ -212,8 +212,11 @@ impl Blocks {
     }
 
     fn describe(&self, block: [i32; 3], axes: u8) -> BlockHit {
-        let faces =
-            [[BlockFace::LowX, BlockFace::HighX], [BlockFace::LowY, BlockFace::HighY], [BlockFace::LowZ, BlockFace::HighZ]];
+        let faces = [
+            [BlockFace::LowX, BlockFace::HighX],
+            [BlockFace::LowY, BlockFace::HighY],
+            [BlockFace::LowZ, BlockFace::HighZ],
+        ];
         let across = (0..3).find(|axis| axes >> axis & 1 != 0);
         let face = across.map_or(BlockFace::Inside, |axis| {
             faces[axis % 3][usize::from(self.direction[axis % 3] < 0.0)]

@@ -30,7 +30,7 @@ pub(crate) mod probe;
 mod set;
 pub(crate) mod sieve;
 
-pub use grid::{BlockHit, Blocks, BlockFace};
+pub use grid::{BlockFace, BlockHit, Blocks};
 pub use hit::{Hit, Outcome};
 pub use line::Ray;
 pub use packed::Packed;

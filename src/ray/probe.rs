@@ -123,7 +123,7 @@ impl Probe {
     }
 
     /// Tests sixteen boxes, given as rows of low x, high x, and so on. Returns a bit for each box
-    /// that is met, and the bits of each time of entry: at least zero, with the sign bit set for a miss.
+    /// that is met, and the bits of each time of entry: raised to zero.
     #[inline(always)]
     pub fn meet<'a, R: Lanes>(
         &self,
@@ -141,7 +141,7 @@ impl Probe {
             };
             let (start, end) = probe.span(sides(0), sides(1));
             met |= start.at_most(end).bitmask() << (part * R::WIDTH);
-            store_part(&mut times, part, start.larger(R::ZERO).copysign(end - start));
+            store_part(&mut times, part, start.larger(R::ZERO));
         }
         (met, wide::bytemuck::cast(times))
     }

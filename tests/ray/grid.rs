@@ -1,6 +1,6 @@
 use crampon::QueryError;
 use crampon::math::Vector;
-use crampon::ray::{BlockHit, BlockFace, Parallelogram, Ray};
+use crampon::ray::{BlockFace, BlockHit, Parallelogram, Ray};
 use fastrand::Rng;
 
 use crate::random::{lattice_point, point};

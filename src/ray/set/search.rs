@@ -166,7 +166,8 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
             for tile in (0..self.groups()).step_by(TILE) {
                 let mut end = length;
                 for lane in set_bits(live.into()) {
-                    let (ray, probe) = ((first + lane) as u16, probes.map(|lanes| lanes.lane(lane)));
+                    let (ray, probe) =
+                        ((first + lane) as u16, probes.map(|lanes| lanes.lane(lane)));
                     for group in tile..self.groups().min(tile + TILE) {
                         let lanes = self.near::<R>(group, &probe, probe.octant());
                         notes[end % NOTES] = Note { ray, lanes, group: group as u32 };

@@ -103,7 +103,7 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
 
     #[inline(never)]
     fn run_in_lanes<R: Lanes>(&mut self, triangles: usize) {
-        let mut scatter = Scatter::IDLE;
+        let mut scatter = Scatter::new();
         let spacing = bundle::spacing(&self.view.bounds, triangles);
         for first in (0..self.rays.len()).step_by(R::WIDTH) {
             let (rays, live) = start::<R, G>(self.rays, self.answers, first);

@@ -41,7 +41,11 @@ impl MeshHit {
     /// A batch's answer in the form that the single query gives.
     #[inline]
     pub fn get(self) -> Result<Option<Self>, QueryError> {
-        Ok(Hit { d: self.d, s: self.s, t: self.t }.get()?.map(|_| self))
+        if self.d.is_nan() {
+            Err(QueryError::BadPlacement)
+        } else {
+            Ok(self.is_hit().then_some(self))
+        }
     }
 
     /// Whether this hit comes before another: it is nearer, or as near and on a lower triangle.

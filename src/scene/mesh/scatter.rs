@@ -33,6 +33,10 @@ const FLIGHTS: usize = 48;
 /// A ray with more children waiting than this is finished alone, on a full stack.
 const WAITING: usize = 20;
 
+/// A ray goes on with the nearest of so many children at the top of its stack. As many words that
+/// are never the nearest lie under the stack.
+const FLOOR: usize = 4;
+
 /// A bit for each of some flights.
 type Set = u64;
 
@@ -80,7 +84,7 @@ impl Course<'_> {
 pub(super) struct Scatter {
     flights: [Flight; FLIGHTS],
     courses: [[[f32; 4]; FLIGHTS]; 5],
-    stacks: [[u32; WAITING + FAN]; FLIGHTS],
+    stacks: [[u32; FLOOR + WAITING + FAN]; FLIGHTS],
     at_node: Set,
     at_leaf: Set,
     with_notes: Set,
@@ -96,15 +100,31 @@ fn members(mut set: Set) -> impl Iterator<Item = (usize, Set)> {
     })
 }
 
+/// Returns the least word, and moves the last into its place.
+#[inline(always)]
+fn take_least(top: &mut [u32; FLOOR]) -> u32 {
+    let words: wide::i32x4 = cast(*top);
+    let least = words.reduce_min();
+    *top = cast(
+        words
+            .simd_eq(wide::i32x4::splat(least))
+            .select(wide::i32x4::splat(top[FLOOR - 1] as i32), words),
+    );
+    least as u32
+}
+
 impl Scatter {
-    pub const IDLE: Self = Self {
-        flights: [Flight { ray: 0, link: Link::NONE, notes: 0, height: 0 }; _],
-        courses: [[[0.0; 4]; _]; _],
-        stacks: [[0; _]; _],
-        at_node: 0,
-        at_leaf: 0,
-        with_notes: 0,
-    };
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            flights: [Flight { ray: 0, link: Link::NONE, notes: 0, height: 0 }; _],
+            courses: [[[0.0; 4]; _]; _],
+            stacks: [[i32::MAX as u32; _]; _],
+            at_node: 0,
+            at_leaf: 0,
+            with_notes: 0,
+        }
+    }
 
     #[inline(always)]
     fn course(&self, number: usize) -> Course<'_> {
@@ -121,7 +141,7 @@ impl Scatter {
         self.courses[1][number][3] = probe.end;
         let below = height.saturating_sub(FAN);
         if let Some(top) =
-            self.stacks[number].get_mut(below..).and_then(<[u32]>::first_chunk_mut::<FAN>)
+            self.stacks[number].get_mut(FLOOR + below..).and_then(<[u32]>::first_chunk_mut::<FAN>)
         {
             let behind =
                 cast::<_, i32x16>(*top).simd_gt(i32x16::splat(packing.last_within(&probe) as i32));
@@ -196,15 +216,18 @@ impl Scatter {
                 continue;
             }
             let (probe, octant) = (self.course(number).probe(), self.course(number).octant());
-            let Some(out) = self.stacks[number][height.into()..].first_chunk_mut() else {
+            let Some(out) = self.stacks[number][FLOOR + usize::from(height)..].first_chunk_mut()
+            else {
                 continue;
             };
             // For any hit the order matters little and no time is needed, so the links themselves wait.
-            let count = if G::STOPS_AT_ANY {
-                compress(node[LINKS].0, probe.meet::<R>(octant, |row| node[row].floats()).0, out)
+            let (met, times) = probe.meet::<R>(octant, |row| node[row].floats());
+            let words = if G::STOPS_AT_ANY {
+                node[LINKS].0
             } else {
-                probe.open::<R>(octant, (node, link.position()), packing, out)
+                packing.words(times, link.position() * FAN)
             };
+            let count = compress(words, met, out);
             self.flights[number].height = height + count as u8;
         }
         for (number, _) in members(overfull) {
@@ -224,16 +247,23 @@ impl Scatter {
         {
             with_notes = self.solve::<R, G, F>(job, with_notes);
         }
-        let (mut at_node, mut going) = (0, 0);
+        let (mut at_node, mut going, last_place) = (0, 0, (view.nodes.len() * FAN).wrapping_sub(1));
         for (number, bit) in members(active & !with_notes) {
             let flight = &mut self.flights[number];
             going |= select_unpredictable(flight.height != 0, bit, 0);
-            flight.height = flight.height.saturating_sub(1);
-            let Some(&word) = self.stacks[number].get(usize::from(flight.height)) else {
+            let Some(top) = self.stacks[number]
+                .get_mut(usize::from(flight.height)..)
+                .and_then(<[u32]>::first_chunk_mut)
+            else {
                 never(());
                 continue;
             };
-            flight.link = if G::STOPS_AT_ANY { Link(word) } else { view.link(packing.place(word)) };
+            flight.link = if G::STOPS_AT_ANY {
+                Link(top[FLOOR - 1])
+            } else {
+                view.link(packing.place(take_least(top)).min(last_place))
+            };
+            flight.height = flight.height.saturating_sub(1);
             at_node |= select_unpredictable(flight.link.is_node(), bit, 0);
         }
         (self.at_node, self.at_leaf, self.with_notes) =

@@ -3,7 +3,7 @@
 //! ```text
 //! blocks:  header | leaves | padding | nodes
 //! leaf:    for n items, `ROWS` rows of n words: the coordinates, then the items' indices
-//! node:    8 blocks of 16 children: low x, high x, low y, .. high z, link, order
+//! node:    7 blocks of 16 children: low x, high x, low y, .. high z, link
 //! ```
 //!
 //! Leaves are packed without gaps. They are read 16 lanes at a time, and the lanes past their end
@@ -24,12 +24,9 @@ pub(crate) const MAX_DEPTH: usize = 14;
 const WINDOW: usize = 12 * FAN;
 
 /// Up to sixteen children, each with its box.
-pub(crate) type Node = [Block; 8];
+pub(crate) type Node = [Block; LINKS + 1];
 /// The row of a node that holds its links.
 pub(crate) const LINKS: usize = 6;
-/// The row of a node whose word `i` holds, in four bits for each octant of directions, the child
-/// that is `i`-th from the farthest.
-pub(crate) const ORDER: usize = 7;
 
 /// A child: a node's number, or a leaf's first item and count.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,7 +109,7 @@ impl<const ROWS: usize> Outline<ROWS> {
     }
 
     pub const fn blocks_used(&self) -> usize {
-        self.first_node_block() + self.nodes * 8
+        self.first_node_block() + self.nodes * (LINKS + 1)
     }
 
     /// The tree in its storage; an empty one if the storage is too short.

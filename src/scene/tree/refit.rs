@@ -1,6 +1,6 @@
 //! Refitting: writing the items' coordinates, and the boxes above them, into a tree that keeps its links.
 
-use super::layout::{FAN, LINKS, Link, Node, ORDER, Outline, child_box};
+use super::layout::{FAN, LINKS, Link, Node, Outline, child_box};
 use crate::lanes::Block;
 use crate::math::{Aabb, Vector};
 
@@ -71,25 +71,4 @@ fn fill_node(node: &mut Node, boxes: &[Aabb; FAN]) {
         node[2 * axis] = Block(boxes.map(|bounds| bounds.min[axis].to_bits()));
         node[2 * axis + 1] = Block(boxes.map(|bounds| bounds.max[axis].to_bits()));
     }
-    let centers = boxes.map(Aabb::center);
-    let mut order = [0; FAN];
-    for octant in 0..4 {
-        let diagonal = Vector::from_fn(|axis| if octant >> axis & 1 == 0 { 1.0 } else { -1.0 });
-        // The child's number in the low bits makes the keys distinct, so that ranks are too.
-        let keys: [i32; FAN] = core::array::from_fn(|child| {
-            sortable(centers[child].dot(diagonal)) & !15 | child as i32
-        });
-        for (child, key) in (0..).zip(keys) {
-            let farther = keys.iter().map(|&other| u32::from(other > key)).sum::<u32>() as usize;
-            order[farther % FAN] |= child << (4 * octant);
-            order[FAN - 1 - farther % FAN] |= child << (4 * (7 - octant));
-        }
-    }
-    node[ORDER] = Block(order);
-}
-
-/// An integer that sorts as the float does. NaN, whose bits differ between targets, counts as zero.
-fn sortable(value: f32) -> i32 {
-    let bits = if value.is_nan() { 0 } else { value.to_bits() as i32 };
-    bits ^ (bits >> 31 & i32::MAX)
 }

@@ -2,12 +2,10 @@
 
 use core::ops::ControlFlow;
 
-use wide::u32x16;
+use wide::bytemuck::cast_slice_mut;
 
-use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, ORDER, View, never};
-use crate::lanes::{
-    HAS_PERMUTE, Lanes, Register, compress, lanes_where, load_part, permute, set_bits,
-};
+use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, View, never};
+use crate::lanes::{Block, Lanes, Register, lanes_where, load_part, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::probe::Probe;
 
@@ -38,6 +36,15 @@ impl Packing {
         probe.end.larger(0.0).to_bits() | self.place_bits
     }
 
+    /// The words for the children whose places start at `first`.
+    #[inline(always)]
+    pub fn words(self, mut times: [u32; FAN], first: usize) -> [u32; FAN] {
+        for (place, time) in (0..).zip(&mut times) {
+            *time = *time & !self.place_bits | first as u32 | place;
+        }
+        times
+    }
+
     /// Writes the words for the lanes of `met` into `out`, the nearest last, and counts them.
     #[inline(always)]
     pub fn sort(self, met: u32, times: &[u32; FAN], first: usize, out: &mut [u32; FAN]) -> usize {
@@ -53,28 +60,6 @@ impl Packing {
             count += 1;
         }
         count
-    }
-}
-
-impl Probe {
-    /// Writes the children that the probe meets into `out`, the nearest last, and counts them.
-    #[inline(always)]
-    pub fn open<R: Lanes>(
-        &self,
-        octant: usize,
-        (node, number): (&Node, usize),
-        packing: Packing,
-        out: &mut [u32; FAN],
-    ) -> usize {
-        let (met, times) = self.meet::<R>(octant, |row| node[row % 8].floats());
-        if !HAS_PERMUTE {
-            return packing.sort(met, &times, number * FAN, out);
-        }
-        let order = u32x16::from(node[ORDER].0) >> (octant as u32 % 8 * 4);
-        let times = u32x16::from(permute(times, order.to_array()));
-        let places = order & u32x16::splat(FAN as u32 - 1) | u32x16::splat((number * FAN) as u32);
-        let words = times & u32x16::splat(!packing.place_bits) | places;
-        compress(words.to_array(), !times.to_bitmask(), out)
     }
 }
 
@@ -102,7 +87,9 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
         mut visit: impl FnMut(Leaf<'a, ROWS>, usize, &mut Probe) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (octant, packing) = (probe.octant(), self.packing());
-        let (mut stack, mut height) = ([0; STACK], 0);
+        // Aligned storage also aligns the frame, in which the probe's lanes are kept.
+        let mut blocks = [Block::ZERO; STACK.div_ceil(FAN)];
+        let (stack, mut height): (&mut [u32], _) = (cast_slice_mut(&mut blocks), 0);
         let (mut link, mut place) = (Link::ROOT, 0);
         // Each pass takes another child of the tree, so the loop ends.
         loop {
@@ -111,7 +98,15 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
             } else if let Some(node) = self.nodes.get(link.position())
                 && let Some(out) = stack.get_mut(height..).and_then(<[u32]>::first_chunk_mut)
             {
-                height += probe.open::<R>(octant, (node, link.position()), packing, out);
+                let (met, times) = probe.meet::<R>(octant, |row| node[row].floats());
+                let first = link.position() * FAN;
+                // Most nodes have one child that is met, which need not wait.
+                if met.is_power_of_two() {
+                    place = first + met.trailing_zeros() as usize;
+                    link = Link(node[LINKS].0[place % FAN]);
+                    continue;
+                }
+                height += packing.sort(met, &times, first, out);
             }
             let last = packing.last_within(probe);
             place = loop {
@@ -133,7 +128,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
         bounds: &Aabb,
         mut visit: impl FnMut(Link) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let open = |node: &'a Node| (node, overlaps(bounds, |row| node[row % 8].floats()));
+        let open = |node: &'a Node| (node, overlaps(bounds, |row| node[row].floats()));
         let mut path = heapless::Vec::<_, MAX_DEPTH>::new();
         let mut current = self.nodes.first().map(open);
         while let Some((node, waiting)) = current {
