@@ -5,7 +5,7 @@ use crate::lanes::{Lanes, Mask, prefetch, set_bits};
 use crate::{Batch, Error};
 
 /// With fewer queries than this, filling the lanes costs more than it saves.
-pub(crate) const FEW: usize = 5;
+const FEW: usize = 5;
 
 /// How many rays ahead a search asks for.
 const AHEAD: usize = 32;

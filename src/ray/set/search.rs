@@ -11,13 +11,15 @@ use core::hint::select_unpredictable;
 use super::{GROUP, PatchSet, SetHit, keep_closer};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;
-use crate::ray::batch::{Answer, FEW, lanes_of, start};
+use crate::ray::batch::{Answer, lanes_of, start};
 use crate::ray::cramer::Shear;
 use crate::ray::probe::Probe;
 use crate::ray::sieve::Sieve;
 use crate::ray::{Outcome, Packed, Patch, Ray};
 use crate::{Batch, Error};
 
+/// With fewer rays than this, one at a time is faster.
+const FEW_RAYS: usize = 8;
 /// So many groups are tested against a run of rays at a time, and stay in the nearest cache.
 const TILE: usize = 32;
 /// In a set of at most so many groups, most groups have a box that is met, so boxes are of no use.
@@ -71,7 +73,7 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
         found: impl Fn(&mut A, SetHit),
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
-        if R::WIDTH == 1 || rays.len() < FEW {
+        if R::WIDTH == 1 || rays.len() < FEW_RAYS {
             for (ray, answer) in rays.iter().zip(answers) {
                 *answer = if ray.is_valid() { A::MISS } else { A::BAD_RAY };
                 if ray.is_valid() {
@@ -174,7 +176,8 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
                         end += usize::from(lanes != 0);
                     }
                 }
-                for at in length..end {
+                let untested = length..end;
+                for at in untested {
                     let note = notes[at % NOTES];
                     let (lane, group) = (usize::from(note.ray), note.group as usize);
                     let line = (

@@ -50,7 +50,8 @@ fn fill_leaf<const VALUES: usize>(
             }
         }
         all = all.union(bounds);
-        if !(bounds.min.is_finite() && bounds.max.is_finite()) && !bounds.is_empty() {
+        let is_bounded = bounds.min.is_finite() && bounds.max.is_finite();
+        if !is_bounded && !bounds.is_empty() {
             *finite = finite.union(finite_part(bounds));
         }
     }
