@@ -1,0 +1,115 @@
+//! Telling a surface's real contacts from those that come of its being cut into triangles.
+//!
+//! A normal is real at a point of the surface if no triangle through that point rises along it. Triangles
+//! are found by place, so winding, unshared corners and T-junctions make no difference. A triangle that lies
+//! under the surface that the shape rests on, such as a cliff's face seen from its top, has no contact at all.
+
+use core::ops::ControlFlow::Continue;
+
+use super::facet::Facet;
+use super::visitor::Visitor;
+use crate::convex::Contact;
+use crate::lanes::Lanes;
+use crate::math::{Aabb, Vector};
+use crate::ray::Ray;
+use crate::shape::Support;
+
+/// Normals within three degrees count as one direction; this is the cosine.
+pub(super) const ALIKE: f32 = 0.998_63;
+/// A slope of half that angle may be the error in a curved shape's normal.
+const LOOSE_SLOPE: f32 = 0.026;
+/// A slope below this is rounding.
+const LEVEL_SLOPE: f32 = 1e-3;
+
+impl<S: Support> Visitor<'_, S> {
+    /// The surface's own normal for a triangle's contact, or `None` if a neighbour stands in the way.
+    pub fn real_normal(&self, facet: &Facet, contact: &Contact) -> Option<Vector> {
+        let (point, normal) = (contact.point_a, contact.normal);
+        let own = facet.facing(normal).normal;
+        if (own - normal).length() <= 2.0 * LEVEL_SLOPE {
+            return Some(own);
+        }
+        let (mut steepest, mut its_normal) = (0.0, normal);
+        self.within::<()>(Aabb { min: point, max: point }.grown(facet.slop), |other| {
+            let other = Facet { slop: other.slop.larger(facet.slop), ..other }.facing(normal);
+            let slope = rise(&other, point, normal);
+            if slope > steepest {
+                (steepest, its_normal) = (slope, other.normal);
+            }
+            Continue(())
+        });
+        if steepest > LEVEL_SLOPE && its_normal.dot(normal) > ALIKE {
+            Some(its_normal)
+        } else {
+            (steepest <= LOOSE_SLOPE).then_some(normal)
+        }
+    }
+
+    /// Whether a point of a triangle is hidden from the shape's `center`.
+    pub fn is_buried(&self, facet: &Facet, center: Vector, point: Vector) -> bool {
+        // Moved off the edges, where the triangles on both sides are in plain sight.
+        let borders = facet.borders();
+        let shortfalls = borders.depths(point).map(|depth| (4.0 * facet.slop - depth).larger(0.0));
+        let inward = |edge: usize| borders.inward[edge] * shortfalls[edge];
+        self.is_screened(facet, center, point + inward(0) + inward(1) + inward(2), ALIKE)
+    }
+
+    /// Whether the shape got to one of its points under a triangle through another side of the surface,
+    /// as it gets under a step's tread through the riser.
+    pub fn came_from_aside(&self, facet: &Facet, point: Vector) -> bool {
+        // The cosine of 45 degrees, past which the other side is no longer the same slope.
+        self.is_screened(facet, self.center, point, core::f32::consts::FRAC_1_SQRT_2)
+    }
+
+    /// Whether a segment crosses a triangle that has all of `facet` behind it, and is not parallel with it.
+    fn is_screened(&self, facet: &Facet, from: Vector, to: Vector, parallel: f32) -> bool {
+        let ray = Ray::new(from + self.origin, to - from).within(0.0, 1.0);
+        let screens = self.mesh.any_hit_where(&ray, |hit| {
+            let (crossing, away) = (from + ray.direction * hit.d, hit.normal.dot(ray.direction));
+            let depths = Vector::<3>::from_fn(|at| {
+                (facet.corners[at] - crossing).dot(hit.normal).flipsign(away)
+            });
+            let (least, most) = (depths.reduce(f32::lesser), depths.reduce(f32::larger));
+            let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
+            hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart
+        });
+        screens == Ok(true)
+    }
+
+    /// The contact along a triangle's own normal, for a shape that overlaps it at `contact`.
+    pub fn sunk(&self, facet: &Facet, contact: &Contact) -> Contact {
+        let (lowest, gap) = self.lowest(facet);
+        if facet.is_under(lowest, 0.0) {
+            return along(facet.normal, lowest - facet.normal * gap, gap);
+        }
+        let upward = Ray::line(contact.point_a, facet.normal).within(gap - facet.slop, 0.0);
+        let distance = self.shape.cast(&upward).ok().flatten().map_or(0.0, |hit| hit.d);
+        along(facet.normal, contact.point_a, distance.lesser(contact.distance))
+    }
+}
+
+/// The contact with this normal, point on the mesh and distance.
+pub(super) fn along(normal: Vector, point_a: Vector, distance: f32) -> Contact {
+    Contact { distance, normal, point_a, point_b: point_a + normal * distance, converged: true }
+}
+
+/// The steepest slope along `up` by which a triangle leaves a point; zero if the point is not on it.
+fn rise(facet: &Facet, point: Vector, up: Vector) -> f32 {
+    if !facet.has_area() || facet.height(point).abs() > facet.slop {
+        return 0.0;
+    }
+    let borders = facet.borders();
+    if !borders.hold(point, -facet.slop) {
+        return 0.0;
+    }
+    let (uphill, depths) = (up - facet.normal * up.dot(facet.normal), borders.depths(point));
+    let is_open =
+        |edge: usize| depths[edge] > facet.slop || uphill.dot(borders.inward[edge]) >= 0.0;
+    if is_open(0) && is_open(1) && is_open(2) {
+        return uphill.length();
+    }
+    facet.corners.iter().fold(0.0, |steepest: f32, &corner| {
+        let way = corner - point;
+        ((way.dot(up) - facet.slop) / way.safe_length()).larger(steepest)
+    })
+}

@@ -1,0 +1,193 @@
+//! A moving shape against a mesh.
+
+use core::ops::ControlFlow::Continue;
+
+use super::facet::Facet;
+use super::seam::along;
+use super::visitor::{GROUP, Pending, Visitor};
+use crate::convex::{Contact, Impact, Motion};
+use crate::lanes::Lanes;
+use crate::math::{Aabb, Vector};
+use crate::ray::Ray;
+use crate::scene::MeshRef;
+use crate::shape::{Outline, Posed, Support};
+use crate::{Batch, QueryError};
+
+/// Where a moving shape first touches a mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct MeshImpact {
+    /// The time and the contact, with the mesh as a.
+    pub impact: Impact,
+    /// The triangle's position among those that the mesh was built from.
+    pub triangle: u32,
+}
+
+impl Impact {
+    /// What sorts impacts: the earliest first, and then the deepest.
+    pub(in crate::scene) fn order(&self) -> (f32, f32) {
+        (self.time, self.contact.distance)
+    }
+}
+
+impl Motion {
+    /// The path of a box that holds a shape throughout the motion, and the box's half extents. `bounds` holds
+    /// the shape at its start, at `position`.
+    pub(in crate::scene) fn path(
+        &self,
+        position: Vector,
+        bounds: Aabb,
+        outline: &Outline,
+    ) -> (Ray, Vector) {
+        let mut bounds = bounds;
+        if self.turns() {
+            let ball =
+                Aabb { min: position, max: position }.grown(outline.swing() + outline.radius);
+            let near = bounds.grown(self.turn.length() * outline.swing());
+            bounds = Aabb {
+                min: near.min.zip(ball.min, f32::larger),
+                max: near.max.zip(ball.max, f32::lesser),
+            };
+        }
+        (Ray::new(bounds.center(), self.translation).within(0.0, 1.0), bounds.half_extents())
+    }
+}
+
+impl<R: Lanes> Batch<R> {
+    /// [`mesh_sweep`](Self::mesh_sweep), which need not look past the time `until`.
+    pub(in crate::scene) fn mesh_sweep_until(
+        self,
+        mesh: &Posed<MeshRef>,
+        shape: &Posed<impl Support>,
+        motion: Motion,
+        until: f32,
+        accept: &dyn Fn(&MeshImpact) -> bool,
+    ) -> Result<Option<MeshImpact>, QueryError> {
+        let visitor = Visitor::new(mesh, shape)?;
+        let own = |vector| visitor.world_axes.apply_inverse(vector);
+        let motion = Motion { translation: own(motion.translation), turn: own(motion.turn) };
+        if !motion.is_valid() {
+            return Err(QueryError::BadPlacement);
+        } else if visitor.mesh.is_empty() {
+            return Ok(None);
+        }
+        let (mut ray, half_extents) = motion.path(Vector::ZERO, visitor.bounds(), &visitor.outline);
+        ray.origin += visitor.origin;
+        // Every triangle that could tie is asked, so that the order of visits does not matter.
+        let Aabb { min, max } = visitor.mesh.bounds();
+        let padding = visitor
+            .slop((min - visitor.origin).max_norm().larger((max - visitor.origin).max_norm()));
+
+        let mut search = Search { visitor: &visitor, motion, accept, until, first: Ok(None) };
+        let mut pending = Pending::new();
+        visitor.mesh.along::<()>(
+            &ray,
+            half_extents + Vector([padding; 3]),
+            |index, triangle| {
+                let facet = visitor.facet(index, triangle);
+                // Turning pairs gain nothing from waiting.
+                if !search.settle_by_plane(&facet) && (pending.fill(&facet) || motion.turns()) {
+                    search.ask(self, &mut pending);
+                }
+                Continue(search.until)
+            },
+        )?;
+        if pending.len() > 0 {
+            search.ask(self, &mut pending);
+        }
+        search.first
+    }
+}
+
+struct Search<'a, S> {
+    visitor: &'a Visitor<'a, S>,
+    motion: Motion,
+    accept: &'a dyn Fn(&MeshImpact) -> bool,
+    until: f32,
+    first: Result<Option<MeshImpact>, QueryError>,
+}
+
+impl<S: Support> Search<'_, S> {
+    /// Settles a triangle whose plane is not reached in time, or that the shape's lowest point lands on.
+    #[inline]
+    fn settle_by_plane(&mut self, facet: &Facet) -> bool {
+        let (lowest, gap) = self.visitor.lowest(facet);
+        let closing = -self.motion.translation.dot(facet.normal);
+        let dipping = self.motion.turn.cross(facet.normal).length() * self.visitor.outline.swing();
+        if gap - (closing + dipping).larger(0.0) * self.until > facet.slop {
+            return true;
+        } else if self.motion.turns() || gap <= facet.slop || gap > closing {
+            return false;
+        }
+        let time = gap / closing;
+        let landing = lowest + self.motion.translation * time;
+        let lands = facet.is_under(landing, 0.0);
+        if lands {
+            self.offer(
+                facet,
+                Impact { time, contact: along(facet.normal, landing, 0.0), at_start: false },
+            );
+        }
+        lands
+    }
+
+    #[inline(never)]
+    fn ask<R: Lanes>(&mut self, batch: Batch<R>, pending: &mut Pending) {
+        let (mut answers, motions) = ([Ok(None); GROUP], [[Motion::NONE, self.motion]; GROUP]);
+        let answers = answers.get_mut(..pending.len()).unwrap_or_default();
+        let motions = motions.get(..pending.len()).unwrap_or_default();
+        let _ = batch.sweep(&pending.against(&self.visitor.shape), motions, answers);
+        for (facet, answer) in pending.facets().zip(answers) {
+            match *answer {
+                Ok(Some(impact)) => self.offer(facet, impact),
+                Ok(None) => {}
+                Err(error) => self.first = Err(error),
+            }
+        }
+        pending.clear();
+    }
+
+    #[inline(never)]
+    fn offer(&mut self, facet: &Facet, mut impact: Impact) {
+        if impact.time > self.until {
+            return;
+        }
+        // A sweep that a cap stopped has not reached the triangle, and there is no seam to judge.
+        if impact.at_start || impact.contact.converged {
+            let Some(contact) = self.corrected(facet, &impact) else { return };
+            impact.contact = contact;
+        }
+        impact.contact = self.visitor.to_world(&impact.contact);
+        let found = MeshImpact { impact, triangle: facet.index };
+        let order = |found: &MeshImpact| (found.impact.order(), found.triangle);
+        if let Ok(first) = &mut self.first
+            && first.is_none_or(|first| order(&found) < order(&first))
+            && (self.accept)(&found)
+        {
+            (*first, self.until) = (Some(found), impact.time);
+        }
+    }
+
+    /// An impact's contact with the surface's own normal, or `None` if the triangle is under the surface.
+    fn corrected(&self, facet: &Facet, impact: &Impact) -> Option<Contact> {
+        let (visitor, contact) = (self.visitor, &impact.contact);
+        let center =
+            self.motion.apply(visitor.shape.pose, impact.time).apply(visitor.outline.inner);
+        if visitor.is_buried(facet, center, contact.point_a) {
+            return None;
+        }
+        let normal = match visitor.real_normal(facet, contact) {
+            Some(normal) => normal,
+            None if !facet.has_area() => return None,
+            None if impact.at_start && contact.distance < 0.0 => {
+                let sunk = visitor.sunk(facet, contact);
+                return (!visitor.came_from_aside(facet, sunk.point_b)).then_some(sunk);
+            }
+            None => facet.facing(center - contact.point_a).normal,
+        };
+        Some(Contact {
+            converged: contact.converged,
+            ..along(normal, contact.point_a, contact.distance)
+        })
+    }
+}
