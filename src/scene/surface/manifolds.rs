@@ -27,6 +27,21 @@ fn id(facet: &Facet, of_triangle: Feature, of_shape: Feature) -> u64 {
     u64::from(facet.index) << TRIANGLE_SHIFT | packed(of_triangle, 2) << 32 | packed(of_shape, 16)
 }
 
+impl Share<'_> {
+    fn of_point(facet: &Facet, contact: &Contact) -> Self {
+        // No part of a triangle is this feature, so the point cannot be taken for the face's own.
+        let id = id(facet, [0, 3], INSIDE);
+        Self {
+            normal: contact.normal,
+            corners: &[],
+            deepest: Spot { id, at: contact.point_a, distance: contact.distance },
+            handicap: 0.5 * facet.slop,
+            slop: facet.slop,
+            converged: contact.converged,
+        }
+    }
+}
+
 pub(super) fn find<R: Lanes, S: Support>(
     batch: Batch<R>,
     visitor: &Visitor<S>,
@@ -74,10 +89,12 @@ impl<S: Support> Search<'_, S> {
         if facet.has_area() && gap > self.max_distance + 0.25 * facet.slop {
             return true;
         }
-        // A ball's core has to be inside the edges, and no more, for the face to be nearest.
-        let is_on_face = facet.is_under(lowest, (-gap - self.visitor.outline.radius).larger(0.0));
+        // A rounded shape's core has to be inside the edges, and no more, for the face to be nearest.
+        let depth = -gap - self.visitor.outline.radius;
+        let is_on_face = facet.is_under(lowest, depth.larger(0.0))
+            && (gap >= 0.0 || self.visitor.pierces(facet, lowest, gap));
         if is_on_face {
-            self.add_face(facet, true);
+            self.add_face(facet, true, gap);
         }
         is_on_face
     }
@@ -102,7 +119,9 @@ impl<S: Support> Search<'_, S> {
     fn add_contact(&mut self, facet: &Facet, contact: &Contact) {
         let (visitor, faced) = (self.visitor, facet.facing(contact.normal));
         let is_face_on = faced.normal.dot(contact.normal) > ALIKE;
-        if is_face_on && self.add_face(&faced, true) <= contact.distance + 0.5 * facet.slop {
+        // What is under a triangle that the shape does not touch got there from beside it.
+        let least = if contact.distance > 0.0 { 0.0 } else { f32::NEG_INFINITY };
+        if is_face_on && self.add_face(&faced, true, least) <= contact.distance + 0.5 * facet.slop {
             return;
         }
         let real = visitor.real_normal(facet, contact);
@@ -119,14 +138,16 @@ impl<S: Support> Search<'_, S> {
         }
         // Where the cores are apart, the neighbour that rises is nearer. Where they meet, every triangle
         // may have its shortest way out sideways, and still the shape must be held.
-        let deepest = self.add_face(facet, false);
+        self.add_face(facet, false, least);
         if contact.distance <= facet.slop - visitor.outline.radius
-            && deepest > contact.distance
             && !self.patches.covers(facet.normal, visitor.lowest(facet).1)
         {
-            let sunk = visitor.sunk(facet, contact);
-            if !visitor.came_from_aside(facet, sunk.point_b) {
-                self.add_edge(facet, &sunk, false);
+            let (sunk, index) = visitor.sunk(facet, contact.point_a);
+            let share = Share::of_point(&Facet { index, ..*facet }, &sunk);
+            if !visitor.came_from_aside(facet, &sunk)
+                && !visitor.is_buried(facet, visitor.center, contact.point_a)
+            {
+                self.patches.add(&share);
             }
         }
     }
@@ -145,29 +166,25 @@ impl<S: Support> Search<'_, S> {
                 let _ = spots.push(Spot { id, at: point.point_a, distance: point.distance });
             }
         }
-        // No face of a triangle has this feature, so the point cannot be taken for the face's own.
-        let id = id(facet, [0, 3], INSIDE);
-        let single = Spot { id, at: contact.point_a, distance: contact.distance };
-        let share = Share {
-            normal: contact.normal,
-            corners: &spots,
-            deepest: deepest(&spots).unwrap_or(single),
-            handicap: 0.5 * facet.slop,
-            slop: facet.slop,
-            converged: contact.converged,
-        };
+        let single = Share::of_point(facet, contact);
+        let share =
+            Share { corners: &spots, deepest: deepest(&spots).unwrap_or(single.deepest), ..single };
         self.add_unless_buried(facet, &share);
     }
 
     /// Adds the shape's corners over a triangle and, if `with_border`, the points where its face crosses the
-    /// triangle's border. Returns the least distance.
+    /// triangle's border; but none nearer than `least`. Returns the least distance.
     #[inline(never)]
-    fn add_face(&mut self, facet: &Facet, with_border: bool) -> f32 {
+    fn add_face(&mut self, facet: &Facet, with_border: bool, least: f32) -> f32 {
         let (borders, most) = (facet.borders(), self.max_distance + 0.25 * facet.slop);
         let spot = |point: Vector, of_triangle: Feature, of_shape: Feature| {
             let distance = facet.height(point);
             let at = point - facet.normal * distance;
-            (distance <= most).then(|| Spot { id: id(facet, of_triangle, of_shape), at, distance })
+            (least - facet.slop..=most).contains(&distance).then(|| Spot {
+                id: id(facet, of_triangle, of_shape),
+                at,
+                distance,
+            })
         };
         let mut spots = Spots::new();
         let face = self.face_towards(facet.normal);
@@ -183,11 +200,11 @@ impl<S: Support> Search<'_, S> {
             found = spot(lowest, INSIDE, INSIDE).or(found);
         }
         let Some(deepest) = found else { return f32::INFINITY };
-        let on_shape = deepest.at + facet.normal * deepest.distance;
+        let sunk = along(facet.normal, deepest.at, deepest.distance);
         if with_border
             || deepest.distance >= 0.0
             || self.patches.covers(facet.normal, deepest.distance)
-            || !self.visitor.came_from_aside(facet, on_shape)
+            || !self.visitor.came_from_aside(facet, &sunk)
         {
             let (normal, slop) = (facet.normal, facet.slop);
             let share =

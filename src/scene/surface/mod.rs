@@ -17,8 +17,8 @@ use visitor::{Pending, Visitor};
 
 use super::{Mesh, MeshRef};
 use crate::convex::{Manifold, Motion};
-use crate::lanes::{Block, Lanes, Widest};
-use crate::math::{Aabb, Pose, Vector};
+use crate::lanes::{Block, Lanes};
+use crate::math::{Aabb, Pose};
 use crate::shape::{Cuboid, Posed, Support};
 use crate::{Batch, QueryError};
 
@@ -53,7 +53,7 @@ impl Posed<MeshRef<'_>> {
 
     /// Whether a shape shares a point with any triangle.
     pub fn overlap(&self, shape: &Posed<impl Support>) -> Result<bool, QueryError> {
-        Batch::<Widest>::new().mesh_overlap(self, shape)
+        Batch::new().mesh_overlap(self, shape)
     }
 
     /// Visits the manifolds in which a shape is at most `max_distance` from the mesh.
@@ -80,7 +80,7 @@ impl Posed<MeshRef<'_>> {
         max_distance: f32,
         visit: impl FnMut(&Manifold),
     ) -> Result<(), QueryError> {
-        Batch::<Widest>::new().mesh_manifolds(self, shape, max_distance, visit)
+        Batch::new().mesh_manifolds(self, shape, max_distance, visit)
     }
 
     /// When a moving shape first touches the mesh. If it starts in touch, this is its deepest contact.
@@ -101,7 +101,7 @@ impl Posed<MeshRef<'_>> {
         motion: impl Into<Motion>,
         accept: impl Fn(&MeshImpact) -> bool,
     ) -> Result<Option<MeshImpact>, QueryError> {
-        Batch::<Widest>::new().mesh_sweep(self, shape, motion, accept)
+        Batch::new().mesh_sweep(self, shape, motion, accept)
     }
 }
 
@@ -126,14 +126,10 @@ impl<R: Lanes> Batch<R> {
         };
         let stopped = visitor.near(0.0, |facet| {
             let (lowest, gap) = visitor.lowest(&facet);
-            let height = facet.height(visitor.center);
             if gap > facet.slop {
                 return Continue(());
-            } else if gap < -facet.slop {
-                let crossing: Vector = lowest + (visitor.center - lowest) * (gap / (gap - height));
-                if facet.is_under(crossing, facet.slop) {
-                    return Break(());
-                }
+            } else if gap < 0.0 && visitor.pierces(&facet, lowest, gap) {
+                return Break(());
             }
             if pending.fill(&facet) { ask(&mut pending) } else { Continue(()) }
         });

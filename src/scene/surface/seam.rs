@@ -12,11 +12,14 @@ use crate::convex::Contact;
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
+use crate::scene::MeshHit;
 use crate::shape::Support;
 
 /// Normals within three degrees count as one direction; this is the cosine.
 pub(super) const ALIKE: f32 = 0.998_63;
-/// A slope of half that angle may be the error in a curved shape's normal.
+/// Past 45 degrees, a neighbour is another side and not the same slope; this is the cosine.
+const SAME_SLOPE: f32 = core::f32::consts::FRAC_1_SQRT_2;
+/// A slope of a degree and a half may be the error in a curved shape's normal.
 const LOOSE_SLOPE: f32 = 0.026;
 /// A slope below this is rounding.
 const LEVEL_SLOPE: f32 = 1e-3;
@@ -51,41 +54,50 @@ impl<S: Support> Visitor<'_, S> {
         let borders = facet.borders();
         let shortfalls = borders.depths(point).map(|depth| (4.0 * facet.slop - depth).larger(0.0));
         let inward = |edge: usize| borders.inward[edge] * shortfalls[edge];
-        self.is_screened(facet, center, point + inward(0) + inward(1) + inward(2), ALIKE)
+        let sight = self.segment(center, point + inward(0) + inward(1) + inward(2));
+        self.mesh.any_hit_where(&sight, |hit| screens(facet, center, &sight, hit, ALIKE))
+            == Ok(true)
     }
 
-    /// Whether the shape got to one of its points under a triangle through another side of the surface,
-    /// as it gets under a step's tread through the riser.
-    pub fn came_from_aside(&self, facet: &Facet, point: Vector) -> bool {
-        // The cosine of 45 degrees, past which the other side is no longer the same slope.
-        self.is_screened(facet, self.center, point, core::f32::consts::FRAC_1_SQRT_2)
+    /// Whether the shape got under a triangle through another side of the surface, as it gets under a
+    /// step's tread through the riser.
+    pub fn came_from_aside(&self, facet: &Facet, sunk: &Contact) -> bool {
+        // The way to the deepest point may pass under the riser's foot, so the middle is tried too.
+        [sunk.point_b, (sunk.point_a + sunk.point_b) * 0.5].into_iter().any(|point| {
+            let sight = self.segment(self.center, point);
+            let entry = self.mesh.closest_hit(&sight).ok().flatten();
+            entry.is_some_and(|hit| screens(facet, self.center, &sight, &hit, SAME_SLOPE))
+        })
     }
 
-    /// Whether a segment crosses a triangle that has all of `facet` behind it, and is not parallel with it.
-    fn is_screened(&self, facet: &Facet, from: Vector, to: Vector, parallel: f32) -> bool {
-        let ray = Ray::new(from + self.origin, to - from).within(0.0, 1.0);
-        let screens = self.mesh.any_hit_where(&ray, |hit| {
-            let (crossing, away) = (from + ray.direction * hit.d, hit.normal.dot(ray.direction));
-            let depths = Vector::<3>::from_fn(|at| {
-                (facet.corners[at] - crossing).dot(hit.normal).flipsign(away)
-            });
-            let (least, most) = (depths.reduce(f32::lesser), depths.reduce(f32::larger));
-            let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
-            hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart
-        });
-        screens == Ok(true)
-    }
-
-    /// The contact along a triangle's own normal, for a shape that overlaps it at `contact`.
-    pub fn sunk(&self, facet: &Facet, contact: &Contact) -> Contact {
+    /// The contact along a triangle's own normal for a shape that overlaps it at `point`, and the triangle
+    /// that the contact is on: another one, if the surface runs on level to over the shape's lowest point.
+    pub fn sunk(&self, facet: &Facet, point: Vector) -> (Contact, u32) {
         let (lowest, gap) = self.lowest(facet);
-        if facet.is_under(lowest, 0.0) {
-            return along(facet.normal, lowest - facet.normal * gap, gap);
+        let (foot, slack) = (lowest - facet.normal * gap, facet.normal * facet.slop);
+        if let Ok(Some(roof)) = self.mesh.closest_hit(&self.segment(foot + slack, foot - slack)) {
+            return (along(facet.normal, foot, gap), roof.triangle);
         }
-        let upward = Ray::line(contact.point_a, facet.normal).within(gap - facet.slop, 0.0);
+        let upward = Ray::line(point, facet.normal).within(gap - facet.slop, 0.0);
         let distance = self.shape.cast(&upward).ok().flatten().map_or(0.0, |hit| hit.d);
-        along(facet.normal, contact.point_a, distance.lesser(contact.distance))
+        (along(facet.normal, point, distance), facet.index)
     }
+
+    /// A segment in the mesh's frame.
+    fn segment(&self, from: Vector, to: Vector) -> Ray {
+        Ray::new(from + self.origin, to - from).within(0.0, 1.0)
+    }
+}
+
+/// Whether a triangle that is hit on the way from `eye` has all of `facet` behind it, and is not a
+/// continuation of it. Normals whose cosine is at least `parallel` count as one.
+fn screens(facet: &Facet, eye: Vector, sight: &Ray, hit: &MeshHit, parallel: f32) -> bool {
+    let (crossing, away) = (eye + sight.direction * hit.d, hit.normal.dot(sight.direction));
+    let depths =
+        Vector::<3>::from_fn(|at| (facet.corners[at] - crossing).dot(hit.normal).flipsign(away));
+    let (least, most) = (depths.reduce(f32::lesser), depths.reduce(f32::larger));
+    let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
+    hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart
 }
 
 /// The contact with this normal, point on the mesh and distance.

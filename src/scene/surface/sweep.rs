@@ -152,13 +152,14 @@ impl<S: Support> Search<'_, S> {
         if impact.time > self.until {
             return;
         }
+        let mut triangle = facet.index;
         // A sweep that a cap stopped has not reached the triangle, and there is no seam to judge.
         if impact.at_start || impact.contact.converged {
-            let Some(contact) = self.corrected(facet, &impact) else { return };
-            impact.contact = contact;
+            let Some(corrected) = self.corrected(facet, &impact) else { return };
+            (impact.contact, triangle) = corrected;
         }
         impact.contact = self.visitor.to_world(&impact.contact);
-        let found = MeshImpact { impact, triangle: facet.index };
+        let found = MeshImpact { impact, triangle };
         let order = |found: &MeshImpact| (found.impact.order(), found.triangle);
         if let Ok(first) = &mut self.first
             && first.is_none_or(|first| order(&found) < order(&first))
@@ -168,8 +169,8 @@ impl<S: Support> Search<'_, S> {
         }
     }
 
-    /// An impact's contact with the surface's own normal, or `None` if the triangle is under the surface.
-    fn corrected(&self, facet: &Facet, impact: &Impact) -> Option<Contact> {
+    /// An impact's contact with the surface's own normal and its triangle, or `None` if it is hidden.
+    fn corrected(&self, facet: &Facet, impact: &Impact) -> Option<(Contact, u32)> {
         let (visitor, contact) = (self.visitor, &impact.contact);
         let center =
             self.motion.apply(visitor.shape.pose, impact.time).apply(visitor.outline.inner);
@@ -180,14 +181,12 @@ impl<S: Support> Search<'_, S> {
             Some(normal) => normal,
             None if !facet.has_area() => return None,
             None if impact.at_start && contact.distance < 0.0 => {
-                let sunk = visitor.sunk(facet, contact);
-                return (!visitor.came_from_aside(facet, sunk.point_b)).then_some(sunk);
+                let sunk = visitor.sunk(facet, contact.point_a);
+                return (!visitor.came_from_aside(facet, &sunk.0)).then_some(sunk);
             }
             None => facet.facing(center - contact.point_a).normal,
         };
-        Some(Contact {
-            converged: contact.converged,
-            ..along(normal, contact.point_a, contact.distance)
-        })
+        let turned = along(normal, contact.point_a, contact.distance);
+        Some((Contact { converged: contact.converged, ..turned }, facet.index))
     }
 }

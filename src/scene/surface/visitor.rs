@@ -109,6 +109,13 @@ impl<'a, S: Support> Visitor<'a, S> {
         (point, facet.height(point))
     }
 
+    /// Whether the line from the shape's centre to its lowest point, at a negative `gap`, goes through a triangle.
+    #[inline]
+    pub fn pierces(&self, facet: &Facet, lowest: Vector, gap: f32) -> bool {
+        let share = gap / (gap - facet.height(self.center).larger(0.0));
+        facet.is_under(lowest + (self.center - lowest) * share, facet.slop)
+    }
+
     pub fn to_world(&self, contact: &Contact) -> Contact {
         Contact {
             normal: self.world_axes.apply(contact.normal),
