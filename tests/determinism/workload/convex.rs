@@ -17,7 +17,7 @@ use super::random::{Pair, Random};
 /// Enough pairs for the comparison with libccd to settle within a few percent.
 pub const NEAR_PAIRS: usize = 256;
 
-fn margin() -> f32 {
+pub(super) fn margin() -> f32 {
     black_box(0.05)
 }
 
@@ -84,7 +84,7 @@ pub fn solid(work: &mut Work) {
 
     let pointed = |random: &mut Random| (one(random), random.vector(1.0));
     let aimed = |random: &mut Random| (one(random), random.ray(2.0));
-    row!(work.single("shape bounds", one, Posed::bounds));
+    row!(work.single("shape bounds", one, |shape| shape.bounds()));
     row!(work.single("shape contains", pointed, |(shape, point)| shape.contains(*point)));
     row!(work.single("shape closest point", pointed, |(shape, point)| shape.closest_point(*point)));
     row!(work.single("shape ray", aimed, |(shape, ray)| shape.cast(ray)));

@@ -1,12 +1,16 @@
 //! The rows for rays against patches.
 
-use crampon::ray::{Parallelogram, Plane};
+use core::hint::black_box;
 
-use super::Work;
+use crampon::Batch;
+use crampon::ray::{Hit, Outcome, Parallelogram, PatchSet, Plane, SetHit, groups_needed};
+
 use super::random::Random;
+use super::{BATCH, Work};
 
 pub fn rows(work: &mut Work) {
-    let aimed = |random: &mut Random| (random.ray(1.5), random.triangle::<3>());
+    let ray = |random: &mut Random| random.ray::<3>(1.5);
+    let aimed = |random: &mut Random| (ray(random), random.triangle::<3>());
     let sided = |random: &mut Random| {
         let (ray, triangle) = aimed(random);
         let [origin, u, v] = triangle.vertices;
@@ -15,4 +19,30 @@ pub fn rows(work: &mut Work) {
     row!(work.single("ray triangle", aimed, |(ray, triangle)| ray.hit(triangle)));
     row!(work.single("ray parallelogram", sided, |(ray, _, patch)| ray.hit(patch)));
     row!(work.single("ray plane", sided, |(ray, plane, _)| ray.hit(plane)));
+
+    let (batch, mut random) = (Batch::new(), Random::new());
+    let (first, plane, _) = sided(&mut random);
+    let triangles = [(); BATCH].map(|()| random.triangle());
+    let triangles = black_box(&triangles[..]);
+    let parallelogram = |random: &mut Random| sided(random).2;
+    row!(work.batch("batch rays on patch", ray, Hit::MISS, |rays, hits| {
+        batch.rays_on_patch(rays, &plane, hits)
+    }));
+    row!(work.batch("batch ray on patches", parallelogram, Hit::MISS, |patches, hits| {
+        batch.ray_on_patches(&first, patches, hits)
+    }));
+    row!(work.batch("batch rays on patches", ray, Hit::MISS, |rays, hits| {
+        batch.rays_on_patches(rays, triangles, hits)
+    }));
+
+    let mut set = PatchSet::<_, { groups_needed(BATCH) }>::from_slice(triangles).expect("they fit");
+    row!(work.single("set closest hit", ray, |ray| set.closest_hit(ray)));
+    row!(work.single("set any hit", ray, |ray| set.any_hit(ray)));
+    row!(work.batch("batch set closest hit", ray, SetHit::MISS, |rays, hits| {
+        batch.closest_in_set(&set, rays, hits)
+    }));
+    row!(work.batch("batch set any hit", ray, Outcome::Miss, |rays, outcomes| {
+        batch.any_in_set(&set, rays, outcomes)
+    }));
+    row!(work.single("set push", Random::triangle, |triangle| set.push(triangle)));
 }

@@ -1,14 +1,16 @@
 //! The rows for trees, meshes and scenes.
 
 use core::hint::black_box;
-use core::ops::ControlFlow::Continue;
+use core::ops::ControlFlow;
 
 use crampon::Batch;
+use crampon::convex::{Motion, Scratch};
 use crampon::math::{Aabb, Vector};
-use crampon::ray::Outcome;
-use crampon::scene::{Block, Mesh, MeshHit, MeshRef, Tree};
-use crampon::shape::Triangle;
+use crampon::ray::{Outcome, Ray};
+use crampon::scene::{ALL_LAYERS, Block, Item, Mesh, MeshHit, MeshRef, Scene, Slot, Tree};
+use crampon::shape::{Posed, Shape, Support, Triangle};
 
+use super::convex::margin;
 use super::random::Random;
 use super::{Work, is_wanted};
 
@@ -16,9 +18,12 @@ use super::{Work, is_wanted};
 const SIDE: usize = 16;
 const TRIANGLES: usize = 2 * SIDE * SIDE;
 const BOXES: usize = 64;
+const ITEMS: usize = 16;
+/// Samples for the queries that are made of many others.
+const FEW: usize = 16;
 
 pub fn rows(work: &mut Work) {
-    if const { is_wanted("mesh") } {
+    if const { is_wanted("mesh") || is_wanted("scene") } {
         meshes(work);
     }
     if const { is_wanted("tree") } {
@@ -74,6 +79,119 @@ fn meshes(work: &mut Work) {
     row!(work.batch("mesh batch any hit", ray, Outcome::Miss, |rays, outcomes| {
         Batch::new().any_hits(&mesh, rays, outcomes)
     }));
+    row!(work.writing("mesh overlapping", bounds, 0, |bounds, seen| {
+        mesh.overlapping(bounds, |triangle, _| note(seen, triangle))
+    }));
+    row!(work.writing("mesh along", swept_box, 0, |(ray, half), seen| {
+        mesh.along(ray, *half, |triangle, _| note_along(seen, triangle))
+    }));
+
+    let points = Random::new().points();
+    let shape = |random: &mut Random| on_terrain(random, &points);
+    let placed = mesh.at([0.5, 0.0, 0.0]);
+    row!(work.sampled("mesh overlap", FEW, shape, |shape| placed.overlap(shape)));
+    row!(work.row("mesh manifolds", FEW, 1, shape, Kept::default(), |shape, kept| {
+        placed.manifolds(shape, margin(), |manifold| kept.push(manifold.clone()))
+    }));
+    row!(work.sampled(
+        "mesh sweep",
+        FEW,
+        |random| falling(shape(random), random),
+        |(shape, fall)| { placed.sweep(shape, *fall) }
+    ));
+    if const { is_wanted("scene") } {
+        scenes(work, placed, &points);
+    }
+}
+
+/// A shape that is near the terrain, and often in it.
+fn on_terrain<'a>(random: &mut Random, points: &'a [[f32; 3]; 24]) -> Posed<Shape<'a>> {
+    let mut shape = random.shape(points).at(random.pose(3.0));
+    shape.pose.position[1] = random.within(0.25, 1.25);
+    shape
+}
+
+/// The shape lifted, and a motion that brings it down. One in four turns as it falls.
+fn falling<S>(mut shape: Posed<S>, random: &mut Random) -> (Posed<S>, Motion) {
+    let turn = if random.below(4) == 0 { 0.5 } else { 0.0 };
+    let mut fall = random.motion(turn);
+    (shape.pose.position[1], fall.translation[1]) = (shape.pose.position[1] + 1.5, -2.0);
+    (shape, fall)
+}
+
+/// How many answers a search showed, and the first of them.
+#[derive(Clone, Debug, Default)]
+struct Kept<T>(usize, [Option<T>; 32]);
+
+impl<T> Kept<T> {
+    fn push(&mut self, answer: T) {
+        if let Some(place) = self.1.get_mut(self.0) {
+            *place = Some(answer);
+        }
+        self.0 += 1;
+    }
+}
+
+#[inline(never)]
+fn scenes(work: &mut Work, terrain: Posed<MeshRef>, points: &[[f32; 3]; 24]) {
+    let shape = |random: &mut Random| on_terrain(random, points);
+    let (slots, blocks) =
+        (&mut [Slot::EMPTY; ITEMS], &mut [Block::ZERO; Scene::blocks_needed(ITEMS)]);
+    let mut scene: Scene = Scene::new(black_box(slots), black_box(blocks)).expect("enough blocks");
+    let mut random = Random::new();
+    scene.insert(Item::mesh(terrain)).expect("there is room");
+    let handles = [(); ITEMS - 2]
+        .map(|()| scene.insert(Item::shape(shape(&mut random))).expect("there is room"));
+    let moves = |random: &mut Random| handles.map(|handle| (handle, shape(random).pose));
+    row!(work.sampled("scene insert, remove", FEW, shape, |shape| {
+        let handle = scene.insert(Item::shape(*shape))?;
+        scene.replace(handle, black_box(Item::shape(*shape)))?;
+        scene.remove(handle).map(|_| handle)
+    }));
+    row!(work.sampled("scene set poses", 4, moves, |moves| {
+        scene.set_poses(black_box(&moves[..]).iter().copied()).and(scene.set_margin(margin()))
+    }));
+    scene.set_poses(moves(&mut random)).expect("valid poses");
+
+    let (ray, mask) = (|random: &mut Random| random.ray(4.0), black_box(ALL_LAYERS));
+    row!(work.single("scene closest hit", ray, |ray| scene.closest_hit(ray, mask)));
+    row!(work.single("scene any hit", ray, |ray| scene.any_hit(ray, mask)));
+    row!(work.batch("scene batch closest hit", ray, Ok(None), |rays, hits| {
+        Batch::new().scene_hits(&scene, rays, mask, hits)
+    }));
+    row!(work.row("scene overlapping", FEW, 1, shape, 0, |shape, seen| {
+        scene.overlapping(shape, mask, |item| note(seen, item.index()))
+    }));
+    row!(work.row("scene manifolds", FEW, 1, shape, Kept::default(), |shape, kept| {
+        scene.manifolds(shape, margin(), mask, |item, manifold| kept.push((item, manifold.clone())))
+    }));
+    row!(work.sampled(
+        "scene sweep",
+        FEW,
+        |random| falling(shape(random), random),
+        |(shape, fall)| { scene.sweep(shape, *fall, mask) }
+    ));
+    row!(work.row(
+        "scene overlapping pairs",
+        1,
+        1,
+        |_| (),
+        Kept::default(),
+        |(), kept| { Batch::new().overlapping_pairs(&scene, |a, b| kept.push((a, b))) }
+    ));
+    let scratch = &mut [const { <Scratch>::new() }; 2];
+    row!(work.row(
+        "scene touching pairs",
+        1,
+        1,
+        |_| (),
+        Kept::default(),
+        |(), kept| {
+            Batch::new().touching_pairs(&scene, black_box(&mut scratch[..]), |a, b, manifold| {
+                kept.push((a, b, manifold.clone()));
+            })
+        }
+    ));
 }
 
 fn bounds(random: &mut Random) -> Aabb {
@@ -81,9 +199,18 @@ fn bounds(random: &mut Random) -> Aabb {
     Aabb { min: center - half, max: center + half }
 }
 
+fn swept_box(random: &mut Random) -> (Ray, Vector) {
+    (random.ray(4.0), random.cuboid().half_extents)
+}
+
 /// Folds the items that a search visits into one number, which depends on their order.
-fn note(seen: &mut u32, item: usize) {
+fn note(seen: &mut u32, item: usize) -> ControlFlow<()> {
     *seen = seen.wrapping_mul(31).wrapping_add(item as u32);
+    black_box(ControlFlow::Continue(()))
+}
+
+fn note_along(seen: &mut u32, item: usize) -> ControlFlow<(), f32> {
+    note(seen, item).map_continue(|()| black_box(f32::INFINITY))
 }
 
 #[inline(never)]
@@ -100,23 +227,17 @@ fn trees(work: &mut Work) {
     tree.rebuild(BOXES, |index| boxes[index]).expect("the storage suffices");
 
     row!(work.writing("tree overlapping", bounds, 0, |bounds, seen| {
-        tree.overlapping::<()>(bounds, |item| Continue(note(seen, item)))
+        tree.overlapping(bounds, |item| note(seen, item))
     }));
-    let aimed = |random: &mut Random| (random.ray(4.0), random.cuboid().half_extents);
-    row!(work.writing("tree along", aimed, 0, |(ray, half), seen| {
-        tree.along::<()>(ray, *half, |item| {
-            note(seen, item);
-            Continue(black_box(f32::INFINITY))
-        })
+    row!(work.writing("tree along", swept_box, 0, |(ray, half), seen| {
+        tree.along(ray, *half, |item| note_along(seen, item))
     }));
-    row!(work.sampled(
+    row!(work.row(
         "tree pairs",
         1,
+        1,
         |_| (),
-        |()| {
-            let mut seen = 0;
-            tree.pairs::<()>(|a, b| Continue(note(&mut seen, a * BOXES + b)));
-            seen
-        }
+        0,
+        |(), seen| { tree.pairs(|a, b| note(seen, a * BOXES + b)) }
     ));
 }

@@ -11,8 +11,7 @@ const PAINTED: usize = 24 << 10;
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    let mut meter = Meter::default();
-    meter.idle = measure(&mut || ()).instructions;
+    let mut meter = Meter { idle: measure(&mut || ()).instructions, ..Meter::default() };
     println!("instructions\t{}", crampon::lanes::INSTRUCTION_SET);
     println!("all\t{}", workload::run(&mut meter));
     #[cfg(feature = "libccd")]

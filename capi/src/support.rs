@@ -1,0 +1,205 @@
+//! The support function of the C shape.
+
+use core::hint::black_box;
+
+use crampon::lanes::{Lanes, Mask};
+use crampon::math::Vector;
+use crampon::shape::{self as rust, Face, Hull, Outline, Packed, Rounded, Sphere, Support};
+
+use crate::memory::{Mirror, one};
+use crate::shape::{Custom, Kind, Scaled, Shape};
+
+/// A shape of a built-in kind has this layout, so batches load it where it lies.
+type BuiltIn<const D: usize> = Rounded<rust::Shape<'static, D>>;
+
+unsafe impl<const D: usize> Mirror for Shape<D> {
+    type Rust = BuiltIn<D>;
+}
+
+/// For each kind, the group that batches sort it into: the kinds of one group share a formula.
+const FORMS: [u8; 11] = [1, 0, 0, 1, 2, 3, 4, 5, 5, 5, 7];
+/// Microcontrollers keep one copy of the shapes' formulas, where others have them in each loop.
+const INLINES: bool = !cfg!(target_os = "none");
+
+impl<const D: usize> Shape<D> {
+    /// Stands in for data that makes no shape, so that a query refuses it as any other bad size.
+    const REFUSED: &'static BuiltIn<D> =
+        &Rounded { shape: rust::Shape::Sphere(Sphere { radius: f32::NAN }), radius: 0.0 };
+
+    pub(crate) fn of_hull(hull: Hull<'static, D>) -> Self {
+        // SAFETY: the layouts are the same.
+        unsafe { *Self::of(&Rounded { shape: hull.into(), radius: 0.0 }) }
+    }
+
+    #[inline(always)]
+    fn built_in(&self) -> Option<&BuiltIn<D>> {
+        // SAFETY: the kind is the tag of a variant, whose data may be any bits unless it is a hull.
+        // That was either set by this library or left as zeros.
+        unsafe {
+            let is_hull = self.kind == Kind::Hull as u32 && !self.r#as.hull.opaque.contains(&0);
+            (self.kind < Kind::Hull as u32 || is_hull).then(|| &*Self::rust(self))
+        }
+    }
+
+    #[inline(always)]
+    fn any(&self) -> &Any<D> {
+        // SAFETY: `Any` is transparent.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+}
+
+impl<const D: usize> Support<D> for Shape<D> {
+    #[inline(always)]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        match self.built_in() {
+            Some(shape) if INLINES => shape.support(direction),
+            _ => aside(direction, |direction| self.any().support(direction)),
+        }
+    }
+
+    #[inline(always)]
+    fn outline(&self) -> Outline<D> {
+        match self.built_in() {
+            Some(shape) if INLINES => shape.outline(),
+            _ => aside(self.any(), Any::outline),
+        }
+    }
+
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        self.any().face(direction)
+    }
+
+    #[inline(always)]
+    fn form(&self) -> Option<u8> {
+        Some(FORMS[(self.kind as usize).min(FORMS.len() - 1)])
+    }
+
+    #[inline(always)]
+    fn pack<'a, R: Lanes>(
+        shape: impl Fn(usize) -> &'a Self + Copy,
+    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+        let last_kind = (0..R::WIDTH).fold(0, |last, lane| shape(lane).kind.max(last));
+        let are_built_in = last_kind < Kind::Hull as u32
+            || (0..R::WIDTH).all(|lane| shape(lane).built_in().is_some());
+        let Packed { outline, support } = BuiltIn::pack(
+            #[inline(always)]
+            move |lane| match are_built_in {
+                // SAFETY: it was just checked.
+                true => unsafe { &*Self::rust(shape(lane)) },
+                false => Self::REFUSED,
+            },
+        );
+        Packed::new(
+            if are_built_in { outline } else { aside(&{ shape }, |shape| outlines_in_turn(shape)) },
+            #[inline(always)]
+            move |direction, wanted| match are_built_in {
+                true => support(direction, wanted),
+                false => aside((direction, wanted), |asked| supports_in_turn(&{ shape }, asked)),
+            },
+        )
+    }
+}
+
+/// Makes a rare call on copies of its input and its answer, which lets the originals stay in registers.
+#[inline(always)]
+fn aside<I, T: Copy>(input: I, call: impl FnOnce(I) -> T) -> T {
+    #[cold]
+    fn rarely() {}
+
+    if !INLINES {
+        return call(input);
+    }
+    rarely();
+    *black_box(&call(black_box(input)))
+}
+
+#[inline(never)]
+fn outlines_in_turn<'a, const D: usize, R: Lanes>(
+    shape: &dyn Fn(usize) -> &'a Shape<D>,
+) -> Outline<D, R> {
+    Any::pack(|lane| shape(lane).any()).outline
+}
+
+#[inline(never)]
+fn supports_in_turn<'a, const D: usize, R: Lanes>(
+    shape: &dyn Fn(usize) -> &'a Shape<D>,
+    (direction, wanted): (Vector<D, R>, R::Mask),
+) -> Vector<D, R> {
+    let mut points = Vector::ZERO;
+    for lane in wanted.indices() {
+        points.set_lane(lane, shape(lane).any().support(direction.lane(lane)));
+    }
+    points
+}
+
+/// Implements `Support` out of line, through a match whose arms are shapes of different types.
+/// A trait object would do, but its table would keep `face` in every firmware.
+macro_rules! support_by_cases {
+    ($type:ty, |$own:ident| match $subject:expr => { $($case:pat $(if $guard:expr)? => $shape:expr,)* }) => {
+        impl<const D: usize> Support<D> for $type {
+            #[inline(never)]
+            fn support(&self, direction: Vector<D>) -> Vector<D> {
+                let $own = &self.0;
+                match $subject { $($case $(if $guard)? => $shape.support(direction),)* }
+            }
+            #[inline(never)]
+            fn outline(&self) -> Outline<D> {
+                let $own = &self.0;
+                match $subject { $($case $(if $guard)? => $shape.outline(),)* }
+            }
+            #[inline(never)]
+            fn face(&self, direction: Vector<D>) -> Face<D> {
+                let $own = &self.0;
+                match $subject { $($case $(if $guard)? => $shape.face(direction),)* }
+            }
+        }
+    };
+}
+
+/// A shape of any kind.
+#[repr(transparent)]
+struct Any<const D: usize>(Shape<D>);
+
+/// A built-in or custom shape. Any other is refused, so that no chain of parts can loop.
+struct Part<'a, const D: usize>(Option<&'a Shape<D>>);
+
+/// A custom shape that has its function.
+struct Callback(unsafe extern "C" fn(*const core::ffi::c_void, *const f32, *mut f32), Custom);
+
+// SAFETY, for each of these: the kind says which member is set, and the caller keeps the parts alive.
+impl<const D: usize> Shape<D> {
+    fn scaled(&self) -> rust::Scaled<Part<'_, D>, D> {
+        let Scaled { shape, scale } = unsafe { self.r#as.scaled };
+        rust::Scaled { shape: Part(unsafe { one(shape) }.ok()), scale: Vector(scale) }
+    }
+
+    fn sum(&self) -> rust::Sum<Part<'_, D>, Part<'_, D>> {
+        let [a, b] = unsafe { self.r#as.sum };
+        rust::Sum(Part(unsafe { one(a) }.ok()), Part(unsafe { one(b) }.ok()))
+    }
+
+    fn callback(&self) -> Option<Rounded<Callback>> {
+        let custom = (self.kind == Kind::Custom as u32).then_some(unsafe { self.r#as.custom })?;
+        Some(Rounded { shape: Callback(custom.support?, custom), radius: self.rounding })
+    }
+}
+
+support_by_cases!(Any<D>, |own| match own.rounding => {
+    radius if own.kind == Kind::Scaled as u32 => Rounded { shape: own.scaled(), radius },
+    radius if own.kind == Kind::Sum as u32 => Rounded { shape: own.sum(), radius },
+    _ => Part(Some(own)),
+});
+
+support_by_cases!(Part<'_, D>, |own| match own.and_then(Shape::callback) => {
+    Some(callback) => callback,
+    None => own.and_then(Shape::built_in).unwrap_or(Shape::REFUSED),
+});
+
+impl<const D: usize> Support<D> for Callback {
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        let mut point = [f32::NAN; D];
+        // SAFETY: each array has a float for each dimension.
+        unsafe { self.0(self.1.context, direction.0.as_ptr(), point.as_mut_ptr()) };
+        Vector(point)
+    }
+}

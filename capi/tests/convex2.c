@@ -1,0 +1,2 @@
+#define D 2
+#include "convex.h"

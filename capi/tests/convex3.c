@@ -1,0 +1,2 @@
+#define D 3
+#include "convex.h"
