@@ -40,6 +40,8 @@ macro_rules! transpose_blocks {
 pub(crate) struct Rows<R>([R; 4]);
 
 impl<R: Lanes> Rows<R> {
+    pub const ZERO: Self = Self([R::ZERO; 4]);
+
     #[inline(always)]
     pub fn new(columns: [R; 4]) -> Self {
         if R::WIDTH == 1 {

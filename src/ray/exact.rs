@@ -104,12 +104,15 @@ impl Column {
 }
 
 /// The rows from which a determinant's three positive terms take their factors.
-const CYCLES: [[usize; 3]; 3] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]];
+#[inline(always)]
+fn cycles() -> impl Iterator<Item = [usize; 3]> {
+    (0..3).map(|row| [row % 3, (row + 1) % 3, (row + 2) % 3])
+}
 
 /// A determinant with its true sign, and within [`PRECISION`] of the greater of itself and `scale`.
 fn determinant([a, b, c]: [&Column; 3], scale: f64) -> f64 {
     let (mut value, mut terms) = (0.0, 0.0);
-    for [i, j, k] in CYCLES {
+    for [i, j, k] in cycles() {
         value += a.rounded[i] * (b.rounded[j] * c.rounded[k] - b.rounded[k] * c.rounded[j]);
         terms +=
             a.magnitude[i] * (b.magnitude[j] * c.magnitude[k] + b.magnitude[k] * c.magnitude[j]);
@@ -125,7 +128,7 @@ fn determinant([a, b, c]: [&Column; 3], scale: f64) -> f64 {
     for a in terms_of(a) {
         for b in terms_of(b) {
             for c in terms_of(c) {
-                for [i, j, k] in CYCLES {
+                for [i, j, k] in cycles() {
                     sum.add_product([a[i], b[j], c[k]]);
                     sum.add_product([-a[i], b[k], c[j]]);
                 }

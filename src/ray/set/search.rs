@@ -6,8 +6,6 @@
 //! whenever enough notes are left:             solve their pairs, one to a lane
 //! ```
 
-use core::hint::select_unpredictable;
-
 use super::{GROUP, PatchSet, SetHit, keep_closer};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;
@@ -21,13 +19,13 @@ use crate::{Batch, Error};
 /// With fewer rays than this, one at a time is faster.
 const FEW_RAYS: usize = 8;
 /// So many groups are tested against a run of rays at a time, and stay in the nearest cache.
-const TILE: usize = 32;
+const TILE: usize = 23;
 /// In a set of at most so many groups, most groups have a box that is met, so boxes are of no use.
 const FEW_GROUPS: usize = 2;
 /// Notes are solved once there are so many.
 const ENOUGH: usize = 128;
 /// Room for those and for the notes of one more tile.
-const NOTES: usize = 1024;
+const NOTES: usize = 512;
 
 /// A note has 16 bits for its ray.
 const CHUNK: usize = 1 << 15;
@@ -207,25 +205,26 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
     #[inline(never)]
     fn solve<R: Lanes, A>(
         &self,
-        mut notes: &[Note],
+        notes: &[Note],
         rays: &[Ray],
         answers: &mut [A],
         found: &impl Fn(&mut A, SetHit),
     ) {
         let (Some(ray), Some(patch)) = (lanes_of(rays), lanes_of(self.as_slice())) else { return };
-        let mut taken = 0;
-        while !notes.is_empty() {
-            let (mut pairs, mut count) = ([(ray(0), patch(0)); GROUP], 0);
-            let mut indices = [(0, 0); GROUP];
-            while let (Some(note), true) = (notes.first(), count < R::WIDTH) {
-                let lanes = note.lanes & !taken;
-                let index = note.group * GROUP as u32 + lanes.trailing_zeros();
+        let mut all = notes.iter().flat_map(|note| {
+            set_bits(note.lanes.into())
+                .map(|lane| (note.ray, note.group * GROUP as u32 + lane as u32))
+        });
+        let (mut pairs, mut indices, mut count) =
+            ([(ray(0), patch(0)); GROUP], [(0, 0); GROUP], R::WIDTH);
+        while count == R::WIDTH {
+            count = 0;
+            while count < R::WIDTH
+                && let Some(next) = all.next()
+            {
                 (pairs[count], indices[count]) =
-                    ((ray(note.ray.into()), patch(index as usize)), (note.ray, index));
+                    ((ray(next.0.into()), patch(next.1 as usize)), next);
                 count += 1;
-                let is_last = lanes & lanes.wrapping_sub(1) == 0;
-                taken = select_unpredictable(is_last, 0, lanes ^ lanes.wrapping_sub(1));
-                notes = notes.get(usize::from(is_last)..).unwrap_or_default();
             }
             let lanes = Ray::<3, R>::gather(|lane| pairs[lane].0);
             let (patches, wanted) = (Packed::gather(|lane| pairs[lane].1), (1 << count) - 1);

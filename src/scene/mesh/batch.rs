@@ -2,8 +2,7 @@
 
 use super::goal::{Filter, Goal, Unfiltered};
 use super::hit::normals;
-use super::scatter::Scatter;
-use super::{Mesh, MeshHit, ROWS, bundle};
+use super::{Mesh, MeshHit, ROWS, bundle, scatter};
 use crate::lanes::{Block, Lanes, Mask};
 use crate::math::Vector;
 use crate::ray::batch::start;
@@ -90,34 +89,33 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
         } else if triangles <= FAN {
             self.run_without_tree::<R>();
         } else {
-            self.run_in_lanes::<R>(triangles);
+            // The two methods take turns and never nest, so that their frames do not add up.
+            let (spacing, mut first) = (bundle::spacing(&self.view.bounds, triangles), 0);
+            while first < self.rays.len() {
+                let rest = bundle::trace::<R, G>(&mut self, first, spacing);
+                first = scatter::trace::<R, G, F>(&mut self, rest, spacing);
+            }
         }
         Ok(())
     }
 
+    #[inline(never)]
     pub fn run_alone(&mut self, index: usize) {
         if let (Some(ray), Some(answer)) = (self.rays.get(index), self.answers.get_mut(index)) {
             *answer = self.view.answer(ray, index, &self.filter);
         }
     }
 
-    #[inline(never)]
-    fn run_in_lanes<R: Lanes>(&mut self, triangles: usize) {
-        let mut scatter = Scatter::new();
-        let spacing = bundle::spacing(&self.view.bounds, triangles);
-        for first in (0..self.rays.len()).step_by(R::WIDTH) {
-            let (rays, live) = start::<R, G>(self.rays, self.answers, first);
-            let probe = Probe::new(&rays, Vector::ZERO, &self.view.bounds);
-            let live = live & probe.meets(&self.view.bounds).bitmask();
-            if live == 0 {
-                continue;
-            }
-            let run = Run { first, live, rays, shear: Shear::new(&rays), probe };
-            if !bundle::trace(self, &run, spacing) {
-                scatter.add(self, &run);
-            }
-        }
-        scatter.finish::<R, G, F>(self);
+    /// Loads the rays from `first` on and starts their answers; `None` if they all miss the mesh's box.
+    #[inline(always)]
+    pub fn load<R: Lanes>(&mut self, first: usize) -> Option<Run<R>> {
+        let (rays, live) = start::<R, G>(self.rays, self.answers, first);
+        let probe = Probe::new(&rays, Vector::ZERO, &self.view.bounds);
+        let live = live & probe.meets(&self.view.bounds).bitmask();
+        (live != 0).then(
+            #[inline(always)]
+            || Run { first, live, rays, shear: Shear::new(&rays), probe },
+        )
     }
 
     /// For a mesh that is one leaf.

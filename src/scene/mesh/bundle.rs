@@ -4,11 +4,12 @@
 //! then solved for all the rays at once.
 
 use core::ops::ControlFlow::{Break, Continue};
+use core::ops::Range;
 
 use super::ROWS;
 use super::batch::{Job, Run};
 use super::goal::{Filter, Goal};
-use crate::lanes::{Lanes, Mask, load_part, set_bits, store_part};
+use crate::lanes::{Lanes, Mask, f32x4, load_part, set_bits, store_part};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
 use crate::ray::cramer::{SHEARED_SIZE, cull_margin, size};
@@ -22,62 +23,82 @@ use crate::shape::Triangle;
 const WIDEST: f32 = 12.0;
 /// After so many triangles, the bundle has proved too wide for this part of the mesh.
 const BUDGET: u32 = 256;
+/// Then its neighbours would be too, so no bundle is tried for so many runs.
+const PAUSE: usize = 16;
 
 /// A guess at the distance between neighbouring triangles.
 pub(super) fn spacing(bounds: &Aabb, triangles: usize) -> f32 {
     (bounds.max - bounds.min).max_norm() * 2.0 / Lanes::sqrt(triangles as f32)
 }
 
-/// The probe that holds every ray of a run, if they are alike enough to be traced together.
+/// How far each ray's origin is from the first's, if the rays are alike enough to be traced together.
 #[inline(always)]
-fn enclose<R: Lanes>(
+pub(super) fn likeness<R: Lanes>(
     Run { rays, shear, probe, .. }: &Run<R>,
-    bounds: &Aabb,
     spacing: f32,
-) -> Option<Probe> {
+) -> Option<R> {
+    let depth_axes = shear.depth_axes();
+    if (!depth_axes.equals(R::splat(depth_axes.lane(0)))).any() {
+        return None;
+    }
     let (leader, reach) = (rays.lane(0), probe.reach.lane(0));
     let spread = |lanes: Vector<3, R>, first: Vector| (lanes - Vector::splat(first)).max_norm();
     let (apart, diverging) =
         (spread(rays.origin, leader.origin), spread(rays.direction, leader.direction));
     let width = apart + diverging * R::splat(reach * shear.d_per_z.lane(0).abs());
-    let steps: Vector<3, R> =
-        Vector::from_fn(|axis| rays.direction[axis].flipsign(R::splat(leader.direction[axis])));
-    let depth_axes = shear.depth_axes();
     let is_alike = width.at_most(R::splat((WIDEST * spacing).lesser(reach / 8.0)))
-        & steps.reduce(R::lesser).at_least(R::ZERO)
-        & depth_axes.equals(R::splat(depth_axes.lane(0)))
+        & rays
+            .direction
+            .zip(Vector::splat(leader.direction), R::flipsign)
+            .reduce(R::lesser)
+            .at_least(R::ZERO)
         & rays.min.at_least(R::ZERO)
         & rays.is_valid();
-    if (!is_alike).any() {
-        return None;
-    }
-    // On each axis, no ray enters a slab before the fastest does or leaves it after the slowest.
-    let (half_extents, max) = (Vector([apart.greatest(); 3]), rays.max.greatest());
-    let extreme = |sign: f32| {
-        let direction = Vector::from_fn(|axis| {
-            (steps[axis] * R::splat(sign)).greatest().copysign(leader.direction[axis])
-        });
-        Probe::new(&Ray { direction, min: 0.0, max, ..leader }, half_extents, bounds)
-    };
-    let (fastest, slowest) = (extreme(1.0), extreme(-1.0));
-    let ratio = fastest.time_per_d / slowest.time_per_d;
-    Some(Probe {
-        exit: Clock { rate: slowest.exit.rate * ratio, offset: slowest.exit.offset * ratio },
-        ..fastest
-    })
+    (!is_alike).none().then_some(apart)
 }
 
-/// Answers the rays of a run and returns true, if they form a bundle. Otherwise their answers may
-/// hold hits, but not yet the closest.
+/// The probe that holds rays that are alike.
 #[inline(always)]
+fn enclose<R: Lanes>(rays: &Ray<3, R>, apart: R, bounds: &Aabb) -> Probe {
+    // On each axis, no ray enters a slab before the fastest does or leaves it after the slowest.
+    // The two are lanes 0 and 1 of one probe.
+    let (leader, mut extremes) = (rays.lane(0), Ray::<3, f32x4>::splat(&rays.lane(0)));
+    extremes.direction = Vector::from_fn(
+        #[inline(always)]
+        |axis| {
+            let steps = rays.direction[axis].abs();
+            let (fastest, slowest) = (steps.greatest(), (-steps).greatest());
+            f32x4::new([fastest, slowest, fastest, slowest])
+                .copysign(f32x4::splat(leader.direction[axis]))
+        },
+    );
+    let extremes = extremes.within(f32x4::ZERO, f32x4::splat(rays.max.greatest()));
+    let both = Probe::new(&extremes, Vector([f32x4::splat(apart.greatest()); 3]), bounds);
+    let ratio = both.time_per_d.lane(0) / both.time_per_d.lane(1);
+    let exit =
+        Clock { rate: both.exit.rate.lane(1) * ratio, offset: both.exit.offset.lane(1) * ratio };
+    Probe { exit, ..both.map(|lanes| lanes.lane(0)) }
+}
+
+/// Answers runs from `first` on, for as long as they are bundles. Returns the rays that come next
+/// and are better scattered.
+#[inline(never)]
 pub(super) fn trace<R: Lanes, G: Goal>(
     job: &mut Job<G, impl Filter>,
-    run: &Run<R>,
+    first: usize,
     spacing: f32,
-) -> bool {
-    enclose(run, &job.view.bounds, spacing).is_some_and(|bundle| walk(job, run, bundle))
+) -> Range<usize> {
+    for first in (first..job.rays.len()).step_by(R::WIDTH) {
+        let Some(run) = job.load::<R>(first) else { continue };
+        let Some(apart) = likeness(&run, spacing) else { return first..first + R::WIDTH };
+        if !walk(job, &run, enclose(&run.rays, apart, &job.view.bounds)) {
+            return first..first + PAUSE * R::WIDTH;
+        }
+    }
+    job.rays.len()..job.rays.len()
 }
 
+/// Returns whether the run was answered within the budget.
 #[inline(never)]
 fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bundle: Probe) -> bool {
     let (view, octant, depth_axis) = (job.view, bundle.octant(), run.shear.depth_axis(0));

@@ -12,14 +12,16 @@
 //! ```
 
 use core::hint::select_unpredictable;
+use core::ops::Range;
 
 use wide::bytemuck::cast;
 
 use wide::i32x16;
 
 use super::batch::{Job, Run};
+use super::bundle::likeness;
 use super::goal::{Filter, Goal};
-use crate::lanes::{Lanes, Rows, compress, load_part};
+use crate::lanes::{Lanes, Rows, compress, load_part, set_bits};
 use crate::math::Vector;
 use crate::ray::Ray;
 use crate::ray::batch::lanes_of;
@@ -29,13 +31,16 @@ use crate::scene::tree::layout::{FAN, LINKS, Link, never};
 use crate::scene::tree::walk::Packing;
 
 /// As many as fit in a call's share of the stack.
-const FLIGHTS: usize = 48;
+const FLIGHTS: usize = 36;
 /// A ray with more children waiting than this is finished alone, on a full stack.
-const WAITING: usize = 20;
+const WAITING: usize = 28;
 
 /// A ray goes on with the nearest of so many children at the top of its stack. As many words that
 /// are never the nearest lie under the stack.
 const FLOOR: usize = 4;
+
+/// A mesh with more nodes than this, some 8 MiB in all, waits on memory unless it is prefetched.
+const CACHED_NODES: usize = 1500;
 
 /// A bit for each of some flights.
 type Set = u64;
@@ -52,7 +57,7 @@ struct Flight {
     height: u8,
 }
 
-/// A flight's probe and sight, as the rows that [`Scatter::add`] writes.
+/// A flight's probe and sight, as the rows that [`Scatter::load`] writes.
 struct Course<'a>([&'a [f32; 4]; 5]);
 
 impl Course<'_> {
@@ -81,10 +86,12 @@ impl Course<'_> {
     }
 }
 
-pub(super) struct Scatter {
+struct Scatter<R> {
+    /// The courses of a run, the lanes of it that wait for a flight, and its first ray.
+    queue: ([Rows<R>; 5], u32, usize),
     flights: [Flight; FLIGHTS],
     courses: [[[f32; 4]; FLIGHTS]; 5],
-    stacks: [[u32; FLOOR + WAITING + FAN]; FLIGHTS],
+    stacks: [[u32; FLOOR + WAITING]; FLIGHTS],
     at_node: Set,
     at_leaf: Set,
     with_notes: Set,
@@ -100,6 +107,15 @@ fn members(mut set: Set) -> impl Iterator<Item = (usize, Set)> {
     })
 }
 
+/// [`compress`] into less than a whole row.
+#[inline(always)]
+fn squeeze(words: [u32; FAN], keep: u32, out: &mut [u32]) -> usize {
+    for (place, lane) in out.iter_mut().zip(set_bits(keep.into())) {
+        *place = words[lane % FAN];
+    }
+    keep.count_ones() as usize
+}
+
 /// Returns the least word, and moves the last into its place.
 #[inline(always)]
 fn take_least(top: &mut [u32; FLOOR]) -> u32 {
@@ -113,18 +129,41 @@ fn take_least(top: &mut [u32; FLOOR]) -> u32 {
     least as u32
 }
 
-impl Scatter {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            flights: [Flight { ray: 0, link: Link::NONE, notes: 0, height: 0 }; _],
-            courses: [[[0.0; 4]; _]; _],
-            stacks: [[i32::MAX as u32; _]; _],
-            at_node: 0,
-            at_leaf: 0,
-            with_notes: 0,
-        }
+/// Answers the `least` rays, and the runs after them up to one that is a bundle. Returns where that starts.
+#[inline(never)]
+pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
+    job: &mut Job<G, F>,
+    least: Range<usize>,
+    spacing: f32,
+) -> usize {
+    let (mut scatter, mut first) = (Scatter::<R>::EMPTY, least.start);
+    for stack in &mut scatter.stacks {
+        stack[..FLOOR].fill(i32::MAX as u32);
     }
+    while first < job.rays.len()
+        && scatter.load(job, first, Some(spacing).filter(|_| first >= least.end))
+    {
+        while !scatter.launch() {
+            scatter.round(job);
+        }
+        first += R::WIDTH;
+    }
+    while scatter.idle() != ALL {
+        scatter.round(job);
+    }
+    first
+}
+
+impl<R: Lanes> Scatter<R> {
+    const EMPTY: Self = Self {
+        flights: [Flight { ray: 0, link: Link::NONE, notes: 0, height: 0 }; _],
+        courses: [[[0.0; 4]; _]; _],
+        stacks: [[0; _]; _],
+        queue: ([Rows::ZERO; _], 0, 0),
+        at_node: 0,
+        at_leaf: 0,
+        with_notes: 0,
+    };
 
     #[inline(always)]
     fn course(&self, number: usize) -> Course<'_> {
@@ -156,9 +195,21 @@ impl Scatter {
         ALL & !(self.at_node | self.at_leaf | self.with_notes)
     }
 
-    /// Sends off the live rays of a run, as flights become idle.
-    #[inline(always)]
-    pub fn add<R: Lanes, G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>, run: &Run<R>) {
+    /// Queues the run at `first`, unless a spacing is given at which it is a bundle.
+    #[inline(never)]
+    fn load<G: Goal, F: Filter>(
+        &mut self,
+        job: &mut Job<G, F>,
+        first: usize,
+        spacing: Option<f32>,
+    ) -> bool {
+        let Some(run) = &job.load::<R>(first) else { return true };
+        if spacing.is_some_and(
+            #[inline(always)]
+            |spacing| likeness(run, spacing).is_some(),
+        ) {
+            return false;
+        }
         let Run { probe, shear: shear @ Shear { sight, .. }, .. } = run;
         // Whole numbers below 2^23, added to it, stand in the low bits.
         let backwards = |axis: usize| {
@@ -173,36 +224,34 @@ impl Scatter {
             Rows::new(sight.origin.padded(probe.reach)),
             Rows::new([sight.slope[0], sight.slope[1], octant, shear.depth_axes()]),
         ];
-        let mut lanes = run.live;
-        loop {
-            for (number, bit) in members(self.idle()) {
-                if lanes == 0 {
-                    break;
-                }
-                let lane = lanes.trailing_zeros() as usize;
-                for (courses, rows) in self.courses.iter_mut().zip(&rows) {
-                    courses[number] = rows.get(lane);
-                }
-                self.flights[number] =
-                    Flight { ray: run.first + lane, link: Link::ROOT, notes: 0, height: 0 };
-                (self.at_node, lanes) = (self.at_node | bit, lanes & (lanes - 1));
-            }
+        self.queue = (rows, run.live, first);
+        true
+    }
+
+    /// Gives idle flights to the rays in the queue, and returns whether it is then empty.
+    #[inline(always)]
+    fn launch(&mut self) -> bool {
+        let (ref rows, mut lanes, first) = self.queue;
+        let mut at_node = self.at_node;
+        for (number, bit) in members(self.idle()) {
             if lanes == 0 {
                 break;
             }
-            self.round::<R, G, F>(job);
+            let lane = lanes.trailing_zeros() as usize;
+            for (courses, rows) in self.courses.iter_mut().zip(rows) {
+                courses[number] = rows.get(lane);
+            }
+            self.flights[number] =
+                Flight { ray: first + lane, link: Link::ROOT, notes: 0, height: 0 };
+            (at_node, lanes) = (at_node | bit, lanes & (lanes - 1));
         }
-    }
-
-    pub fn finish<R: Lanes, G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>) {
-        while self.idle() != ALL {
-            self.round::<R, G, F>(job);
-        }
+        (self.at_node, self.queue.1) = (at_node, lanes);
+        lanes == 0
     }
 
     /// Takes some flight a step further, so that the rounds come to an end.
     #[inline(never)]
-    fn round<R: Lanes, G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>) {
+    fn round<G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>) {
         let (view, packing) = (job.view, job.view.packing());
         let (mut with_notes, mut overfull) = (self.with_notes, 0);
         for (number, bit) in members(self.at_node) {
@@ -211,15 +260,7 @@ impl Scatter {
                 never(());
                 continue;
             };
-            if usize::from(height) > WAITING {
-                overfull |= never(bit);
-                continue;
-            }
             let (probe, octant) = (self.course(number).probe(), self.course(number).octant());
-            let Some(out) = self.stacks[number][FLOOR + usize::from(height)..].first_chunk_mut()
-            else {
-                continue;
-            };
             // For any hit the order matters little and no time is needed, so the links themselves wait.
             let (met, times) = probe.meet::<R>(octant, |row| node[row].floats());
             let words = if G::STOPS_AT_ANY {
@@ -227,7 +268,17 @@ impl Scatter {
             } else {
                 packing.words(times, link.position() * FAN)
             };
-            let count = compress(words, met, out);
+            let room =
+                self.stacks[number].get_mut(FLOOR + usize::from(height)..).unwrap_or_default();
+            let free = room.len();
+            let count = match room.first_chunk_mut() {
+                Some(out) => compress(words, met, out),
+                None if met.count_ones() as usize <= free => squeeze(words, met, never(room)),
+                None => {
+                    overfull |= never(bit);
+                    0
+                }
+            };
             self.flights[number].height = height + count as u8;
         }
         for (number, _) in members(overfull) {
@@ -245,7 +296,7 @@ impl Scatter {
         while with_notes.count_ones() as usize >= R::WIDTH
             || with_notes != 0 && with_notes == active
         {
-            with_notes = self.solve::<R, G, F>(job, with_notes);
+            with_notes = self.solve(job, with_notes);
         }
         let (mut at_node, mut going, last_place) = (0, 0, (view.nodes.len() * FAN).wrapping_sub(1));
         for (number, bit) in members(active & !with_notes) {
@@ -266,13 +317,16 @@ impl Scatter {
             flight.height = flight.height.saturating_sub(1);
             at_node |= select_unpredictable(flight.link.is_node(), bit, 0);
         }
+        if view.nodes.len() > CACHED_NODES {
+            members(going).for_each(|(number, _)| view.prefetch(self.flights[number].link));
+        }
         (self.at_node, self.at_leaf, self.with_notes) =
             (going & at_node, going & !at_node, with_notes);
     }
 
     /// Solves one note for each of as many flights as there are lanes. Returns those that still have notes.
     #[inline(never)]
-    fn solve<R: Lanes, G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>, mut set: Set) -> Set {
+    fn solve<G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>, mut set: Set) -> Set {
         let Some(ray) = lanes_of(job.rays) else { return 0 };
         let (mut rows, mut sources) = ([[0.0; FAN]; 9], [(0, 0, 0); FAN]);
         let mut rays = [ray(0); FAN];

@@ -9,9 +9,11 @@
 //! Leaves are packed without gaps. They are read 16 lanes at a time, and the lanes past their end
 //! are masked. Nodes are in breadth-first order, with the root first.
 
+use core::hint::select_unpredictable;
+
 use wide::bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::lanes::Block;
+use crate::lanes::{Block, prefetch};
 use crate::math::{Aabb, Vector};
 
 /// The children of a node, and the most items in a leaf.
@@ -140,6 +142,16 @@ pub(crate) struct View<'a, const ROWS: usize> {
 }
 
 impl<'a, const ROWS: usize> View<'a, ROWS> {
+    /// Asks for a child's memory: all of a node, or about as much as a leaf has.
+    #[inline(always)]
+    pub fn prefetch(&self, link: Link) {
+        let nodes = (cast_slice(self.nodes), (LINKS + 1) * FAN);
+        let (words, stride) = select_unpredictable(link.is_node(), nodes, (self.words, ROWS));
+        for line in 0..ROWS - 1 {
+            prefetch(words, link.position() * stride + line * FAN);
+        }
+    }
+
     #[inline(always)]
     pub fn leaf(&self, link: Link) -> Leaf<'a, ROWS> {
         match self.words.get(link.position() * ROWS..).and_then(<[f32]>::first_chunk) {
