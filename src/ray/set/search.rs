@@ -6,8 +6,12 @@
 //! whenever enough notes are left:             solve their pairs, one to a lane
 //! ```
 
+use core::ops::Range;
+
+use wide::u32x16;
+
 use super::{GROUP, PatchSet, SetHit, keep_closer};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, compress, set_bits};
 use crate::math::Vector;
 use crate::ray::batch::{Answer, lanes_of, start};
 use crate::ray::cramer::Shear;
@@ -19,13 +23,13 @@ use crate::{Batch, Error};
 /// With fewer rays than this, one at a time is faster.
 const FEW_RAYS: usize = 8;
 /// So many groups are tested against a run of rays at a time, and stay in the nearest cache.
-const TILE: usize = 23;
+const TILE: usize = 32;
 /// In a set of at most so many groups, most groups have a box that is met, so boxes are of no use.
 const FEW_GROUPS: usize = 2;
 /// Notes are solved once there are so many.
 const ENOUGH: usize = 128;
-/// Room for those and for the notes of one more tile.
-const NOTES: usize = 512;
+/// Room for those and for as many more.
+const NOTES: usize = 2 * ENOUGH;
 
 /// A note has 16 bits for its ray.
 const CHUNK: usize = 1 << 15;
@@ -156,7 +160,7 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
         answers: &mut [A],
         found: &impl Fn(&mut A, SetHit),
     ) {
-        const { assert!(ENOUGH + TILE * MAX_WIDTH < NOTES) };
+        let mut tests = [0; TILE * MAX_WIDTH];
         let (mut notes, mut length) = ([Note::default(); NOTES], 0);
         for first in (0..rays.len()).step_by(R::WIDTH) {
             let (lanes, live) = start::<R, A>(rays, answers, first);
@@ -164,42 +168,67 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
                 (Shear::new(&lanes), Probe::new(&lanes, Vector::ZERO, &self.bounds));
             let (depth_axes, margins) = (shear.depth_axes(), self.margin(&probes));
             for tile in (0..self.groups()).step_by(TILE) {
-                let mut end = length;
-                for lane in set_bits(live.into()) {
-                    let (ray, probe) =
-                        ((first + lane) as u16, probes.map(|lanes| lanes.lane(lane)));
-                    for group in tile..self.groups().min(tile + TILE) {
-                        let lanes = self.near::<R>(group, &probe, probe.octant());
-                        notes[end % NOTES] = Note { ray, lanes, group: group as u32 };
-                        end += usize::from(lanes != 0);
+                let groups = tile..self.groups().min(tile + TILE);
+                for some in self.test_boxes(&probes, live, groups, &mut tests).chunks(ENOUGH) {
+                    for &test in some {
+                        let (lane, group) =
+                            ((test >> 24) as usize, tile + usize::from((test >> 16) as u8));
+                        let line = (
+                            shear.sight.lane(lane),
+                            depth_axes.lane(lane).to_bits() as usize,
+                            margins.lane(lane),
+                        );
+                        let lanes =
+                            test as u16 & self.present(group) & self.candidates::<R>(group, line);
+                        notes[length % NOTES] =
+                            Note { ray: (first + lane) as u16, lanes, group: group as u32 };
+                        length += usize::from(lanes != 0);
                     }
-                }
-                let untested = length..end;
-                for at in untested {
-                    let note = notes[at % NOTES];
-                    let (lane, group) = (usize::from(note.ray), note.group as usize);
-                    let line = (
-                        shear.sight.lane(lane),
-                        depth_axes.lane(lane).to_bits() as usize,
-                        margins.lane(lane),
-                    );
-                    let lanes =
-                        note.lanes & self.present(group) & self.candidates::<R>(group, line);
-                    notes[length % NOTES] = Note { lanes, ..note };
-                    length += usize::from(lanes != 0);
-                }
-                if length >= ENOUGH {
-                    self.solve::<R, A>(
-                        notes.get(..length).unwrap_or_default(),
-                        rays,
-                        answers,
-                        found,
-                    );
-                    length = 0;
+                    if length >= ENOUGH {
+                        self.solve::<R, A>(
+                            notes.get(..length).unwrap_or_default(),
+                            rays,
+                            answers,
+                            found,
+                        );
+                        length = 0;
+                    }
                 }
             }
         }
         self.solve::<R, A>(notes.get(..length).unwrap_or_default(), rays, answers, found);
+    }
+
+    /// A word for each `live` ray and each group of a tile in which it meets a box: a byte for the
+    /// lane, a byte for the group's place in the tile, and a bit for each box.
+    #[inline(always)]
+    fn test_boxes<'a, R: Lanes>(
+        &self,
+        probes: &Probe<R>,
+        live: u32,
+        groups: Range<usize>,
+        tests: &'a mut [u32; TILE * MAX_WIDTH],
+    ) -> &'a [u32] {
+        let (mut made, mut kept) = (0, 0);
+        for lane in set_bits(live.into()) {
+            let probe = probes.map(|lanes| lanes.lane(lane));
+            for (place, group) in groups.clone().enumerate() {
+                let lanes = self.near::<R>(group, &probe, probe.octant());
+                tests[made % (TILE * MAX_WIDTH)] =
+                    (lane << 24 | place << 16) as u32 | u32::from(lanes);
+                made += 1;
+            }
+        }
+        // Thinning comes afterwards, so that no store above waits for a test to find its place.
+        for first in (0..made).step_by(MAX_WIDTH) {
+            let Some(&row) = tests.get(first..).and_then(<[u32]>::first_chunk) else { break };
+            let is_empty = (u32x16::from(row) << 16u32).simd_eq(u32x16::splat(0)).to_bitmask();
+            let is_made = (1 << (made - first).min(MAX_WIDTH)) - 1;
+            if let Some(out) = tests.get_mut(kept..).and_then(<[u32]>::first_chunk_mut) {
+                kept += compress(row, is_made & !is_empty, out);
+            }
+        }
+        tests.get(..kept).unwrap_or_default()
     }
 
     #[inline(never)]
