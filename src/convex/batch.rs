@@ -1,7 +1,7 @@
 //! The batch forms of the convex queries.
 
 use super::across::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
-use super::group::answer_all;
+use super::group::{LONG_RUN, SHORT_RUN, answer_all};
 use super::point::Hits;
 use super::{
     Contact, Impact, Manifold, Motion, Pairs, PenetrationEstimate, Scratch, ShapeHit, WarmStart,
@@ -33,7 +33,7 @@ impl<R: Lanes> Batch<R> {
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<bool, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, R, _, _, _>(pairs, answers, Overlap)
+        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Overlap)
     }
 
     /// [`estimate_penetration`](super::estimate_penetration) for each pair.
@@ -42,7 +42,7 @@ impl<R: Lanes> Batch<R> {
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<Option<PenetrationEstimate<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, R, _, _, _>(pairs, answers, Estimate)
+        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Estimate)
     }
 
     /// [`distance`](super::distance) for each pair.
@@ -51,7 +51,7 @@ impl<R: Lanes> Batch<R> {
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<f32, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, R, _, _, _>(pairs, answers, Distance)
+        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Distance)
     }
 
     /// [`contact_within`](super::contact_within) for each pair; `max_distance` may be infinite.
@@ -64,7 +64,7 @@ impl<R: Lanes> Batch<R> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, R, _, _, _>(
+        answer_all::<D, SHORT_RUN, R, _, _, _>(
             pairs,
             answers,
             Touch::new(max_distance, &mut [], scratch, as_is)?,
@@ -81,7 +81,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        answer_all::<D, R, _, _, _>(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
+        answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
     }
 
     /// [`manifold`](super::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
@@ -99,7 +99,7 @@ impl<R: Lanes> Batch<R> {
         let around = |a: &Posed<P::A, D>, b: &Posed<P::B, D>, contact: Contact<D>| {
             Manifold::around(a, b, &contact, max_distance)
         };
-        answer_all::<D, R, _, _, _>(
+        answer_all::<D, SHORT_RUN, R, _, _, _>(
             pairs,
             answers,
             Touch::new(max_distance, warm, scratch, around)?,
@@ -115,7 +115,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Impact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), motions.len())?;
-        answer_all::<D, R, _, _, _>(pairs, answers, Sweep(motions))
+        answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, Sweep(motions))
     }
 
     /// [`HalfSpace::contact`] for each shape.
@@ -127,7 +127,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         let query = Ground { given: ground, unit: ground.checked(max_distance)?, max_distance };
-        answer_all::<D, R, _, _, _>(&Zipped(shapes, shapes), answers, query)
+        answer_all::<D, LONG_RUN, R, _, _, _>(&Zipped(shapes, shapes), answers, query)
     }
 
     /// [`Posed::cast`] for each ray.

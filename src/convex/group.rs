@@ -7,8 +7,10 @@ use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::{Pose, Vector};
 use crate::shape::{Packed, Posed, Support};
 
-/// Mixed pairs are sorted this many at a time. More would fill groups better, and take more stack.
-const RUN: usize = 1024;
+/// Mixed pairs are sorted in runs. Long ones fill groups better, and take 2 KiB of stack.
+pub(super) const LONG_RUN: usize = 1024;
+/// For the queries whose own frames leave no room for that within 16 KiB.
+pub(super) const SHORT_RUN: usize = 256;
 const FORMS: usize = 8;
 
 /// Up to one pair a lane. Spare lanes repeat a pair, and are not in `lanes`.
@@ -103,8 +105,7 @@ pub(super) trait Query<const D: usize, A, B, T> {
 
 /// Answers every pair, each at its own index.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn answer_all<
-    const D: usize,
+pub(super) fn answer_all<const D: usize, const RUN: usize,
     R: Lanes,
     P: Pairs<D> + ?Sized,
     T,
@@ -164,7 +165,7 @@ fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usi
 
 /// A counting sort of the first `length` places.
 #[inline(never)]
-fn sort_by_form(order: &mut [u16; RUN], length: usize, key: impl Fn(usize) -> usize) {
+fn sort_by_form<const RUN: usize>(order: &mut [u16; RUN], length: usize, key: impl Fn(usize) -> usize) {
     let (mut keys, mut starts) = ([0u8; RUN], [0u16; FORMS * FORMS]);
     for (place, stored) in keys.iter_mut().enumerate().take(length) {
         *stored = key(place) as u8;
