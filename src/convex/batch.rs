@@ -1,8 +1,8 @@
 //! The batch forms of the convex queries.
 
 use super::across::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
+use super::cast::Hits;
 use super::group::{LONG_RUN, SHORT_RUN, answer_all};
-use super::point::Hits;
 use super::{
     Contact, Impact, Manifold, Motion, Pairs, PenetrationEstimate, Scratch, ShapeHit, WarmStart,
     Zipped,
@@ -81,7 +81,11 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
+        answer_all::<D, SHORT_RUN, R, _, _, _>(
+            pairs,
+            answers,
+            Touch::new(max_distance, warm, scratch, as_is)?,
+        )
     }
 
     /// [`manifold`](super::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
@@ -138,6 +142,12 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<ShapeHit<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
+        if let ([ray], [answer]) = (rays, &mut *answers)
+            && let found @ Ok(_) = shape.cast(ray)
+        {
+            *answer = found.into();
+            return Ok(());
+        }
         shape.checked_outline()?;
         let mut places = answers.chunks_mut(R::WIDTH);
         for rays in rays.chunks(R::WIDTH) {

@@ -113,11 +113,9 @@ pub(super) fn solve<const D: usize, R: Lanes>(
     }
 
     // Each box's deepest corner, or on a level axis the place nearest the other box's centre.
-    let clamp = |point: Vector<D, R>, half: Vector<D, R>| {
-        point.zip(half, |at, half| at.larger(-half).lesser(half))
-    };
+
     let deepest = |half: Vector<D, R>, direction: Vector<D, R>, toward: Vector<D, R>| {
-        let toward = clamp(toward, half);
+        let toward = toward.clamped(half);
         Vector::from_fn(
             #[inline(always)]
             |axis| {
@@ -144,9 +142,9 @@ pub(super) fn solve<const D: usize, R: Lanes>(
     }
     let slack = frame.share(0.4) * unscale;
     for _ in 0..MAX_PROJECTIONS {
-        let on_a = clamp(shared, half_a);
+        let on_a = shared.clamped(half_a);
         shared =
-            axes.apply(clamp(axes.apply_inverse(on_a + shift - offset), half_b)) + offset - shift;
+            axes.apply(axes.apply_inverse(on_a + shift - offset).clamped(half_b)) + offset - shift;
         let found = open & (shared - on_a).max_norm().at_most(slack);
         solution.settle(found, normal, gap * frame.scale, on_a);
         // Apart, the nearest features are often not the ones that the best axis names.

@@ -1,14 +1,14 @@
 //! The true signed distance, with a normal and a point on each shape.
 //!
-//! Two boxes try their separating axes. Otherwise a distance search runs on the cores, which settles every
+//! Balls and capsules try closed forms, and two boxes their separating axes. Otherwise a distance search runs on the cores, which settles every
 //! pair whose cores are apart; where they meet, a polytope grows from its last simplex.
 
-use super::boxes;
 use super::depth::{self, Best};
 use super::difference::{self, Frame, Probe, Vertex};
 use super::nearest::{Goal, Nearest, Start};
 use super::polytope::Scratch;
 use super::solution::{Contact, Solution};
+use super::{balls, boxes};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -181,7 +181,13 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     solution: &mut Solution<D, R>,
 ) {
     let far = far_limit(frame, max_distance);
-    let are_boxes = lanes & frame.a.is_box & frame.b.is_box;
+    let have_form = lanes & balls::suit(frame);
+    if have_form.any() {
+        let closest = balls::closest(frame);
+        let (normal, is_proved) = closest.normal(frame, probe, have_form);
+        solution.settle(is_proved, normal, closest.distance, closest.on_a);
+    }
+    let are_boxes = lanes & !solution.settled & frame.are_boxes();
     if are_boxes.any() {
         boxes::solve(frame, far, are_boxes, solution);
     }

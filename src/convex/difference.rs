@@ -8,7 +8,7 @@
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Matrix, Pose, Vector};
-use crate::shape::{MAX_REACH, Outline, Packed, Posed, Support, single};
+use crate::shape::{Core, MAX_REACH, Outline, Packed, Posed, Support, single};
 
 /// The allowed error, as a share of the smaller shape's half size.
 const SIZE_SHARE: f32 = 1e-4;
@@ -105,23 +105,24 @@ impl<const D: usize> Frame<D> {
 impl<const D: usize, R: Lanes> Frame<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(a: Outline<D, R>, a_pose: Pose<D, R>, b: Outline<D, R>, b_pose: Pose<D, R>) -> Self {
-        let a_axes = a_pose.rotation.matrix();
+        let (a_rotation, b_rotation) = (a.effect_of(a_pose.rotation), b.effect_of(b_pose.rotation));
+        let a_axes = a_rotation.matrix();
         let offset = b_pose.position - a_pose.position;
         // The floor keeps the scale finite for two points in one place.
         let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
         let scale = span.inverse_binade() * R::splat(256.0);
-        let turn = a_pose.rotation.inverse() * b_pose.rotation;
+
         let has_shapes = (a.flaw() + b.flaw()).equals(R::ZERO)
             & (a.reach() + b.reach()).less(R::splat(MAX_REACH));
         let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH))
             & a_pose.rotation.is_valid()
-            & turn.has_norm_within(1e26);
+            & b_pose.rotation.is_valid();
         Self {
             a,
             b,
             a_axes,
             a_position: a_pose.position,
-            b_axes: turn.matrix(),
+            b_axes: (a_rotation.inverse() * b_rotation).matrix(),
             b_position: a_axes.apply_inverse(offset),
             scale,
             radius: (a.radius + b.radius) * scale,
@@ -149,8 +150,8 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
     }
 
     #[inline(always)]
-    pub fn are_sharp_boxes(&self) -> R::Mask {
-        self.a.is_box & self.b.is_box & !self.is_round
+    pub fn are_boxes(&self) -> R::Mask {
+        self.a.is_from(Core::Box) & self.b.is_from(Core::Box)
     }
 
     /// A share of the tolerance.
@@ -241,6 +242,7 @@ pub(super) fn likely_needed<R: Lanes>(mask: R::Mask) -> bool {
 
 /// Two vectors of this length at right angles to a unit vector and each other; in the plane the second is zero.
 pub(super) fn tangents<const D: usize>(normal: Vector<D>, length: f32) -> [Vector<D>; 2] {
-    let first = any_perpendicular(normal).normalized() * length;
+    let first = any_perpendicular(normal);
+    let first = first * (length / first.length());
     [first, if D == 3 { cross(normal, first) } else { Vector::ZERO }]
 }

@@ -8,7 +8,7 @@ use super::sweep::Impact;
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{HalfSpace, Packed, Posed, Support, single};
+use crate::shape::{Core, HalfSpace, Packed, Posed, Support, single};
 
 impl<const D: usize> HalfSpace<D> {
     /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
@@ -21,12 +21,12 @@ impl<const D: usize> HalfSpace<D> {
     /// assert_eq!(ground.contact(&ball, 0.0)?.map(|contact| contact.distance), Some(-0.25));
     /// # Ok::<(), crampon::QueryError>(())
     /// ```
+    #[inline]
     pub fn contact(
         &self,
         shape: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        shape.checked_outline()?;
         let (contacts, valid, within) = self.checked(max_distance)?.contacts(
             &single(&shape.shape),
             shape.pose,
@@ -36,10 +36,9 @@ impl<const D: usize> HalfSpace<D> {
         if valid {
             Ok(within.then(|| contacts.lane(0, true)))
         } else {
-            Err(QueryError::BadPlacement)
+            Err(shape.checked_outline().err().unwrap_or(QueryError::BadPlacement))
         }
     }
-
     /// Up to four points at which a shape is at most `max_distance` away, or `None` if there are none.
     pub fn manifold(
         &self,
@@ -48,6 +47,9 @@ impl<const D: usize> HalfSpace<D> {
     ) -> Result<Option<Manifold<D>>, QueryError> {
         let Some(contact) = self.contact(shape, max_distance)? else { return Ok(None) };
         let outline = shape.shape.outline();
+        if outline.is(Core::Ball) {
+            return Ok(Some(Manifold::of_one_point(&contact)));
+        }
         let axes = Axes::new(
             shape.pose.position,
             contact.normal,
@@ -56,7 +58,7 @@ impl<const D: usize> HalfSpace<D> {
         );
         let level = axes.height_of(self.point);
         Ok(Some(axes.manifold(
-            axes.face_of(shape, outline.radius, -1.0).over_plane(level),
+            &mut axes.face_of(shape, outline.radius, -1.0).over_plane(level),
             &contact,
             max_distance,
         )))
@@ -86,6 +88,18 @@ impl<const D: usize> HalfSpace<D> {
         let skin = 0.5 * tolerance(packed.outline.size(), packed.outline.reach() + height.abs());
         if contact.distance <= skin {
             return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
+        }
+
+        if !motion.turns() {
+            let closing = -motion.translation.dot(normal);
+            let time = (contact.distance / closing).lesser(1.0);
+            let point = contact.point_b + motion.translation * time;
+            let touch = Contact { distance: 0.0, point_a: point, point_b: point, ..contact };
+            return Ok((closing >= contact.distance - skin).then_some(Impact {
+                time,
+                contact: touch,
+                at_start: false,
+            }));
         }
 
         let bend = motion.spin().length()
@@ -118,11 +132,15 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// The same half-space with a unit normal, if it and the limit are valid.
+    #[inline(always)]
     pub(super) fn checked(&self, max_distance: f32) -> Result<Self, QueryError> {
         let is_valid =
             self.point.is_finite() && self.normal.is_finite() && self.normal.max_norm().is_normal();
-        let unit = Self { normal: self.normal.normalized(), ..*self };
-        if is_valid && !max_distance.is_nan() { Ok(unit) } else { Err(QueryError::BadPlacement) }
+        if !is_valid || max_distance.is_nan() {
+            return Err(QueryError::BadPlacement);
+        }
+        let is_unit = (self.normal.dot(self.normal) - 1.0).abs() <= 2.0 * f32::EPSILON;
+        Ok(if is_unit { *self } else { Self { normal: self.normal.normalized(), ..*self } })
     }
 
     /// Each lane's contact, where it is valid, and where it is within `max_distance`. The normal is a unit vector.
@@ -134,7 +152,8 @@ impl<const D: usize> HalfSpace<D> {
         max_distance: f32,
         lanes: R::Mask,
     ) -> (Contacts<D, R>, R::Mask, R::Mask) {
-        let (normal, axes) = (Vector::splat(self.normal), pose.rotation.matrix());
+        let (normal, axes) =
+            (Vector::splat(self.normal), shape.outline.effect_of(pose.rotation).matrix());
         let lanes = lanes & shape.outline.is_valid() & pose.is_valid();
         let lowest = axes.apply((shape.support)(axes.apply_inverse(-normal), lanes))
             - normal * shape.outline.radius;

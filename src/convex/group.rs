@@ -5,7 +5,7 @@ use super::pairs::{Pair, Pairs};
 use crate::Error;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::{Pose, Vector};
-use crate::shape::{Packed, Posed, Support};
+use crate::shape::{Core, Packed, Posed, Support};
 
 /// Mixed pairs are sorted in runs. Long ones fill groups better, and take 2 KiB of stack.
 pub(super) const LONG_RUN: usize = 1024;
@@ -94,9 +94,6 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
 
 /// A query in its two forms, which give the same bits.
 pub(super) trait Query<const D: usize, A, B, T> {
-    /// Below this many pairs, single queries are faster than a group with spare lanes.
-    const FEWEST: usize = 3;
-
     /// Answers the lanes that it can, and returns them. Rare cases are left to [`one`](Self::one).
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32;
 
@@ -105,7 +102,9 @@ pub(super) trait Query<const D: usize, A, B, T> {
 
 /// Answers every pair, each at its own index.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn answer_all<const D: usize, const RUN: usize,
+pub(super) fn answer_all<
+    const D: usize,
+    const RUN: usize,
     R: Lanes,
     P: Pairs<D> + ?Sized,
     T,
@@ -118,7 +117,11 @@ pub(super) fn answer_all<const D: usize, const RUN: usize,
     let count = pairs.count()?;
     Error::check_length(count, answers.len())?;
     let Some(first) = pairs.pair(0) else { return Ok(()) };
-    if R::WIDTH == 1 || count < Q::FEWEST {
+
+    if R::WIDTH == 1
+        || (count < R::WIDTH
+            && count < fewest::<D, R, P>(count, |index| pairs.pair(index).unwrap_or(first)))
+    {
         for (index, answer) in answers.iter_mut().enumerate() {
             let (a, b) = pairs.pair(index).unwrap_or(first);
             *answer = query.one(index, a, b);
@@ -145,7 +148,9 @@ pub(super) fn answer_all<const D: usize, const RUN: usize,
                     (index, pairs.pair(index).unwrap_or(first));
             }
             group.lanes = (1 << filled) - 1;
-            let answered = if filled < Q::FEWEST { 0 } else { query.lanes::<R>(&group, answers) };
+            let is_too_few =
+                filled < R::WIDTH && filled < fewest::<D, R, P>(filled, |lane| group.pair(lane));
+            let answered = if is_too_few { 0 } else { query.lanes::<R>(&group, answers) };
             for lane in set_bits((group.lanes & !answered).into()) {
                 let (index, (a, b)) = (group.index(lane), group.pair(lane));
                 if let Some(place) = answers.get_mut(index) {
@@ -157,6 +162,27 @@ pub(super) fn answer_all<const D: usize, const RUN: usize,
     Ok(())
 }
 
+/// From how many pairs on a group with spare lanes beats single queries. It pays for every lane and for every
+/// form that it holds, and gains least on shapes that are searched one at a time.
+#[inline(always)]
+fn fewest<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a>(
+    count: usize,
+    pair: impl Fn(usize) -> Pair<'a, P, D>,
+) -> usize {
+    const AT_BEST: usize = 4;
+    if count < AT_BEST {
+        return AT_BEST;
+    }
+    let (a, b) = pair(0);
+    if (1..count).any(|index| form_key::<D, P>(pair(index)) != form_key::<D, P>((a, b))) {
+        3 * R::WIDTH / 4
+    } else if a.shape.outline().is(Core::Other) || b.shape.outline().is(Core::Other) {
+        5 * R::WIDTH / 8
+    } else {
+        AT_BEST
+    }
+}
+
 #[inline(always)]
 fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usize {
     let form = |form: Option<u8>| usize::from(form.unwrap_or(0)) % FORMS;
@@ -165,7 +191,11 @@ fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usi
 
 /// A counting sort of the first `length` places.
 #[inline(never)]
-fn sort_by_form<const RUN: usize>(order: &mut [u16; RUN], length: usize, key: impl Fn(usize) -> usize) {
+fn sort_by_form<const RUN: usize>(
+    order: &mut [u16; RUN],
+    length: usize,
+    key: impl Fn(usize) -> usize,
+) {
     let (mut keys, mut starts) = ([0u8; RUN], [0u16; FORMS * FORMS]);
     for (place, stored) in keys.iter_mut().enumerate().take(length) {
         *stored = key(place) as u8;

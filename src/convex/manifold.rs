@@ -4,10 +4,11 @@ use super::contact::WarmStart;
 use super::difference::{self, tangents};
 use super::patch::{self, INSIDE, Polygon, Spot, Spots};
 use super::solution::Contact;
+use super::spread::spread;
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Face, Posed, Support};
+use crate::shape::{Core, Face, Posed, Support};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,7 +83,7 @@ impl<const D: usize> Manifold<D> {
     ) -> Self {
         let (a_outline, b_outline) = (a.shape.outline(), b.shape.outline());
         // A ball has no face.
-        if a_outline.half_extents == Vector::ZERO || b_outline.half_extents == Vector::ZERO {
+        if a_outline.is(Core::Ball) || b_outline.is(Core::Ball) {
             return Self::of_one_point(contact);
         }
         let span =
@@ -95,10 +96,12 @@ impl<const D: usize> Manifold<D> {
         );
         let (a_face, b_face) =
             (axes.face_of(a, a_outline.radius, 1.0), axes.face_of(b, b_outline.radius, -1.0));
-        axes.manifold(patch::shared(&a_face, &b_face, axes.slop), contact, max_distance)
+        let mut spots = Spots::new();
+        patch::shared(&a_face, &b_face, axes.slop, &mut spots);
+        axes.manifold(&mut spots, contact, max_distance)
     }
 
-    fn of_one_point(
+    pub(super) fn of_one_point(
         &Contact { distance, normal, point_a, point_b, converged }: &Contact<D>,
     ) -> Self {
         let point = ManifoldPoint { id: id([INSIDE; 2]), distance, point_a, point_b };
@@ -120,6 +123,7 @@ pub(super) struct Axes<const D: usize> {
 }
 
 impl<const D: usize> Axes<D> {
+    #[inline]
     pub fn new(origin: Vector<D>, normal: Vector<D>, smaller_size: f32, span: f32) -> Self {
         let ([x, y], scale) = (tangents(normal, 1.0), span.larger(1e-30).inverse_binade());
         Self {
@@ -130,6 +134,7 @@ impl<const D: usize> Axes<D> {
         }
     }
 
+    #[inline(always)]
     fn of(&self, offset: Vector<D>) -> Vector {
         Vector::from_fn(|axis| self.directions[axis].dot(offset) * self.scale)
     }
@@ -159,13 +164,14 @@ impl<const D: usize> Axes<D> {
 
     pub fn manifold(
         &self,
-        mut spots: Spots,
+        spots: &mut Spots,
         contact: &Contact<D>,
         max_distance: f32,
     ) -> Manifold<D> {
         let least = contact.distance * self.scale;
         let most = (max_distance * self.scale).larger(least) + 0.25 * self.slop;
         spots.retain(|spot| spot.distance <= most);
+
         if spots.is_empty() {
             return Manifold::of_one_point(contact);
         }
@@ -179,7 +185,7 @@ impl<const D: usize> Axes<D> {
             });
         }
         let ([x, y, normal], unscale) = (self.directions, 1.0 / self.scale);
-        let points = patch::collect(patch::spread(&spots, self.slop).iter().map(|spot| {
+        let points = patch::collect(spread(spots, self.slop).iter().map(|spot| {
             let (on_a, distance) = (
                 (x * spot.at[0] + y * spot.at[1] + normal * spot.at[2]) * unscale,
                 spot.distance.larger(least) * unscale,

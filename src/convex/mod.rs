@@ -4,11 +4,14 @@
 //! how far both shapes reach from their origins, and how far apart those are. Points get ten times that.
 
 mod across;
+mod balls;
 mod batch;
 mod boxes;
+mod cast;
 mod contact;
 mod depth;
 mod difference;
+mod entry;
 mod ground;
 mod group;
 mod manifold;
@@ -23,14 +26,15 @@ mod portal;
 mod simplex;
 mod slide;
 mod solution;
+mod spread;
 mod sweep;
 
+pub use cast::ShapeHit;
 pub use contact::{WarmStart, contact, contact_within};
 pub use manifold::{Manifold, ManifoldPoint, manifold};
 pub use motion::Motion;
 pub use overlap::{PenetrationEstimate, distance, estimate_penetration, overlap};
 pub use pairs::{Indexed, OneToMany, Pairs, Zipped};
-pub use point::ShapeHit;
 pub use polytope::Scratch;
 pub use solution::Contact;
 pub use sweep::{Impact, sweep};

@@ -1,9 +1,9 @@
 //! Whether two shapes overlap, and MPR's estimate of how.
 
-use super::boxes;
 use super::difference::{self, Frame, Probe, Vertex};
 use super::nearest::{self, Goal, Start};
 use super::portal::{self, Portal};
+use super::{balls, boxes};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -32,7 +32,8 @@ pub fn overlap<const D: usize>(
 /// Where the answer is known, and where it is yes.
 ///
 /// MPR takes all but two kinds of pair, which are each over twice as fast another way: two sharp boxes
-/// by their axes, and rounded shapes by the distance of their cores, which have no curve to close in on.
+/// by their axes, and rounded shapes by the distance of their cores, which have no curve to close in on
+/// and often a closed form.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn overlaps<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
@@ -40,11 +41,16 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
     let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
-    let are_boxes = lanes & frame.are_sharp_boxes();
+    let have_form = lanes & balls::suit(frame);
+    let are_boxes = lanes & frame.are_boxes() & !frame.is_round & !have_form;
     if are_boxes.any() {
         (known, yes) = (are_boxes, are_boxes & !boxes::are_apart(frame));
     }
-    let sharp = lanes & !frame.is_round & !are_boxes;
+    if have_form.any() {
+        let near = have_form & balls::closest(frame).distance.at_most(frame.radius + frame.noise);
+        (known, yes) = (known | have_form, yes | near);
+    }
+    let sharp = lanes & !frame.is_round & !known;
     if sharp.any() {
         let portal = portal::search(frame, probe, sharp, false);
         (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
@@ -168,14 +174,22 @@ pub(super) fn distances<const D: usize, R: Lanes>(
         far: R::splat(f32::INFINITY),
         precision: frame.share(0.75),
     };
-    let mut meet = lanes & frame.are_sharp_boxes();
-    if meet.any() {
-        meet = meet & !boxes::are_apart(frame);
-        if (lanes & !meet).none() {
-            return (R::ZERO, meet);
-        }
+    let have_form = lanes & balls::suit(frame);
+    let (mut distance, mut known) =
+        (R::ZERO, lanes & frame.are_boxes() & !frame.is_round & !have_form);
+    if known.any() {
+        known = known & !boxes::are_apart(frame);
     }
-    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes & !meet);
-    let distance = (nearest.separation().1 - frame.radius) / frame.scale;
-    (R::select(nearest.converged, distance, R::ZERO), meet | nearest.near | nearest.converged)
+    if have_form.any() {
+        (distance, known) =
+            (R::select(have_form, balls::closest(frame).distance, distance), known | have_form);
+    }
+    if (lanes & !known).any() {
+        let nearest =
+            nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes & !known);
+        distance = R::select(nearest.converged, nearest.separation().1, distance);
+        known = known | nearest.near | nearest.converged;
+    }
+    let gap = distance - frame.radius;
+    (R::select(gap.greater(frame.noise), gap / frame.scale, R::ZERO), known)
 }

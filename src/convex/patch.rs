@@ -1,4 +1,4 @@
-//! The patch that two faces share, and the four points that best stand for it.
+//! The patch that two faces share.
 //!
 //! Everything here is in the contact's own axes: X and Y across the normal, Z along it. In two dimensions Y is zero.
 
@@ -7,10 +7,9 @@ use heapless::Vec;
 use super::difference::Vertex;
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Vector};
-use crate::shape::insert;
 
 /// Two faces of sixteen corners cross in at most this many.
-const MAX_SPOTS: usize = 32;
+pub(super) const MAX_SPOTS: usize = 32;
 const Z: usize = 2;
 
 /// A corner or an edge of a face, as the ids of its ends with the lesser first; or the face's inside.
@@ -52,15 +51,22 @@ struct Clipped {
     leaving: [Feature; 2],
 }
 
-fn across(vector: Vector) -> Vector<2> {
+/// Each corner of a ring with the next, starting from the last.
+#[inline(always)]
+pub(super) fn edges<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    ring.iter().scan(ring.last(), |before, corner| Some((before.replace(corner)?, corner)))
+}
+
+#[inline(always)]
+pub(super) fn across(vector: Vector) -> Vector<2> {
     vector.resized()
 }
 
 impl Polygon {
-    fn edges(&self) -> impl Iterator<Item = (&(Vector, u16), &(Vector, u16))> {
-        self.corners.iter().zip(self.corners.iter().skip(1).chain(self.corners.first()))
+    #[inline(always)]
+    pub(super) fn edges(&self) -> impl Iterator<Item = (&(Vector, u16), &(Vector, u16))> {
+        edges(&self.corners)
     }
-
     /// The normal, at twice the area's length.
     fn area(&self) -> Vector {
         let origin = self.corners.first().map_or(Vector::ZERO, |corner| corner.0);
@@ -113,87 +119,118 @@ impl Polygon {
 
 /// The corners of the part that two faces share, seen along Z. A corner within `slop` of a border is inside it,
 /// so that faces whose corners coincide keep their own corners' ids.
-pub(super) fn shared(a: &Polygon, b: &Polygon, slop: f32) -> Spots {
+pub(super) fn shared(a: &Polygon, b: &Polygon, slop: f32, spots: &mut Spots) {
     let a_is_subject = a.corners.len() < b.corners.len();
     let (subject, window) = if a_is_subject { (a, b) } else { (b, a) };
-    let (&[_, _, ..], &[(origin, origin_id), (next, next_id), ..]) =
-        (&subject.corners[..], &window.corners[..])
-    else {
-        return Spots::new();
+    let mut keep = |at: Vector, height: f32, [of_subject, of_window]: [Feature; 2]| {
+        let _ = spots.push(match a_is_subject {
+            true => Spot { at, distance: height - at[Z], features: [of_subject, of_window] },
+            false => Spot {
+                at: Vector([at[0], at[1], height]),
+                distance: at[Z] - height,
+                features: [of_window, of_subject],
+            },
+        });
     };
-    let mut ring: Vec<Clipped, MAX_SPOTS> =
-        collect(subject.edges().map(|(&(at, id), &(_, next))| Clipped {
+    match (&subject.corners[..], &window.corners[..]) {
+        (&[p, q], &[from, to]) => along_edge([p, q], [from, to], window.roundness, slop, &mut keep),
+        ([_, _, ..], _) => within_face(subject, window, slop, &mut keep),
+        _ => {}
+    }
+}
+
+/// The ends of the stretch over which one edge lies along another. Edges that cross have none.
+#[inline(always)]
+fn along_edge(
+    subject: [(Vector, u16); 2],
+    window: [(Vector, u16); 2],
+    roundness: f32,
+    slop: f32,
+    mut keep: impl FnMut(Vector, f32, [Feature; 2]),
+) {
+    let (origin, along) = (window[0].0, window[1].0 - window[0].0);
+    let margin = slop / across(along).length();
+    let shares = subject.map(|end| across(end.0 - origin).share_of(across(along)));
+    if !margin.less(1.0)
+        || shares[0].larger(shares[1]) < -margin
+        || shares[0].lesser(shares[1]) > 1.0 + margin
+    {
+        return;
+    }
+    // Beside an edge along a round side, the surface falls away by less than the slop for this far.
+    let width = slop + Lanes::sqrt(2.0 * roundness * slop);
+    for (own, other) in [(0, 1), (1, 0)] {
+        let (mut at, id) = subject[own];
+        let share = shares[own].larger(0.0).lesser(1.0);
+        let mut features = [feature(id, id), feature(window[0].1, window[1].1)];
+        if (share - shares[own]).abs() > margin {
+            at += (subject[other].0 - at)
+                * ((share - shares[own]) / (shares[other] - shares[own])).lesser(1.0);
+            let end = window[usize::from(share > 0.0)].1;
+            features = [feature(id, subject[other].1), feature(end, end)];
+        }
+        if across(at - origin - along * share).length() <= width {
+            keep(at, origin[Z] + along[Z] * share, features);
+        }
+    }
+}
+
+/// The corners of the part of an edge or a face that lies over another face.
+#[inline(always)]
+fn within_face(
+    subject: &Polygon,
+    window: &Polygon,
+    slop: f32,
+    mut keep: impl FnMut(Vector, f32, [Feature; 2]),
+) {
+    let (mut ring, mut spare) = (&mut Vec::new(), &mut Vec::new());
+    for (&(at, id), &(_, next)) in subject.edges() {
+        let _ = ring.push(Clipped {
             at,
             features: [feature(id, id), INSIDE],
             leaving: [feature(id, next), INSIDE],
-        }));
-
-    let (along, area) = (across(next - origin), window.area());
-    let is_edge = window.corners.len() == 2;
-    if is_edge {
-        clip(&mut ring, across(origin), along, feature(origin_id, origin_id), slop);
-        clip(&mut ring, across(next), -along, feature(next_id, next_id), slop);
-    } else {
-        for (from, to) in window.edges() {
-            let inward = across(to.0 - from.0).perpendicular() * 1.0f32.copysign(area[Z]);
-            clip(&mut ring, across(from.0), inward, feature(from.1, to.1), slop);
+        });
+    }
+    let (origin, area) =
+        (window.corners.first().map_or(Vector::ZERO, |corner| corner.0), window.area());
+    let (mut bounds, mut is_flat) = (Aabb::EMPTY, true);
+    for (from, to) in window.edges() {
+        let (corner, inward) = (across(from.0), across(to.0 - from.0).perpendicular());
+        let inward = inward * (1.0f32.copysign(area[Z]) / inward.safe_length());
+        let depth = |clipped: &Clipped| (across(clipped.at) - corner).dot(inward);
+        if ring.iter().fold(0.0, |least, clipped| depth(clipped).lesser(least)) < -slop {
+            clip(ring, depth, feature(from.1, to.1), slop, spare);
+            core::mem::swap(&mut ring, &mut spare);
+        }
+        bounds = bounds.union(Aabb { min: corner, max: corner });
+        is_flat &= (from.0 - origin).dot(area).abs() <= 0.25 * slop * area[Z].abs();
+    }
+    // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
+    let (bounds, slope) = (bounds.grown(slop), across(area) / area[Z]);
+    for corner in ring.iter() {
+        let place = across(corner.at);
+        if bounds.overlaps(Aabb { min: place, max: place }) {
+            let height = if is_flat {
+                origin[Z] - across(corner.at - origin).dot(slope)
+            } else {
+                window.height_over(place)
+            };
+            keep(corner.at, height, corner.features);
         }
     }
-
-    // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
-    let bounds = Aabb::around(window.corners.iter().map(|corner| across(corner.0))).grown(slop);
-    let is_flat = window
-        .corners
-        .iter()
-        .all(|corner| (corner.0 - origin).dot(area).abs() <= 0.25 * slop * area[Z].abs());
-    // Beside an edge along a round side, the surface falls away by less than the slop for this far.
-    let width = slop + Lanes::sqrt(2.0 * window.roundness * slop);
-    collect(ring.iter().filter_map(|corner| {
-        let (place, offset) = (across(corner.at), across(corner.at - origin));
-        let (is_over, height) = if is_edge {
-            let share = offset.share_of(along).larger(0.0).lesser(1.0);
-            ((offset - along * share).length() <= width, origin[Z] + (next[Z] - origin[Z]) * share)
-        } else {
-            (
-                bounds.overlaps(Aabb { min: place, max: place }),
-                if is_flat {
-                    origin[Z] - offset.dot(across(area)) / area[Z]
-                } else {
-                    window.height_over(place)
-                },
-            )
-        };
-        let [of_subject, of_window] = corner.features;
-        is_over.then(|| match a_is_subject {
-            true => Spot {
-                at: corner.at,
-                distance: height - corner.at[Z],
-                features: [of_subject, of_window],
-            },
-            false => Spot {
-                at: Vector([place[0], place[1], height]),
-                distance: corner.at[Z] - height,
-                features: [of_window, of_subject],
-            },
-        })
-    }))
 }
 
-/// Cuts off the part of a ring that is behind one border of the window (Sutherland and Hodgman).
+/// Keeps the part of a ring that is inside one border of the window (Sutherland and Hodgman).
+#[inline(always)]
 fn clip(
-    ring: &mut Vec<Clipped, MAX_SPOTS>,
-    on_border: Vector<2>,
-    inward: Vector<2>,
+    ring: &[Clipped],
+    depth: impl Fn(&Clipped) -> f32,
     border: Feature,
     slop: f32,
+    kept: &mut Vec<Clipped, MAX_SPOTS>,
 ) {
-    let inward = inward * (1.0 / inward.safe_length());
-    let depth = |corner: &Clipped| (across(corner.at) - on_border).dot(inward);
-    if ring.iter().all(|corner| depth(corner) >= -slop) {
-        return;
-    }
-    let mut kept = Vec::new();
-    for (from, to) in ring.iter().zip(ring.iter().skip(1).chain(ring.first())) {
+    kept.clear();
+    for (from, to) in edges(ring) {
         let (start, end) = (depth(from), depth(to));
         let (starts_inside, ends_inside) = (start >= -slop, end >= -slop);
         let along_border = [INSIDE, border];
@@ -217,7 +254,6 @@ fn clip(
             });
         }
     }
-    *ring = kept;
 }
 
 fn common_corner(edge: Feature, other: Feature) -> Feature {
@@ -226,55 +262,8 @@ fn common_corner(edge: Feature, other: Feature) -> Feature {
     feature(id, id)
 }
 
-/// Up to four spots that span the most area and include the deepest. They are chosen by place, and only
-/// then by depth, because depths of a resting face change order from frame to frame and places do not.
-pub(super) fn spread(spots: &[Spot], slop: f32) -> Vec<Spot, 4> {
-    let mut ring = Vec::<Spot, 4>::new();
-    // Not along an axis or a diagonal, where regular shapes would tie.
-    let Some((first, _)) =
-        highest(spots.iter(), |spot| across(spot.at).dot(Vector([0.95, 0.31])), slop)
-    else {
-        return ring;
-    };
-    let _ = ring.push(*first);
-    if let Some((second, apart)) =
-        highest(spots.iter(), |spot| across(spot.at - first.at).length(), slop)
-        && apart > 2.0 * slop
-    {
-        let _ = ring.push(*second);
-    }
-    while (2..4).contains(&ring.len()) && ring.len() < spots.len() {
-        let edges = ring.iter().zip(ring.iter().skip(1).chain(ring.first())).enumerate();
-        let gains = edges.filter_map(|(place, (from, to))| {
-            let outward = across(from.at - to.at).perpendicular();
-            let least = slop * outward.length();
-            let (spot, area) =
-                highest(spots.iter(), |spot| across(spot.at - from.at).dot(outward), least)?;
-            (area > 2.0 * least).then_some((place, *spot, area))
-        });
-        let Some(((place, spot, _), _)) = highest(gains, |gain| Lanes::sqrt(gain.2), slop) else {
-            break;
-        };
-        insert(&mut ring, place + 1, spot);
-    }
-    let depth = |spot: &&Spot| -spot.distance;
-    if let (Some((deepest, most)), Some((_, held))) =
-        (highest(spots.iter(), depth, 0.0), highest(ring.iter(), depth, 0.0))
-        && most > held + 0.5 * slop
-    {
-        let is_full = ring.is_full();
-        match highest(ring.iter_mut(), |spot| -across(spot.at - deepest.at).length(), 0.0) {
-            Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => {
-                *nearest = *deepest
-            }
-            _ => drop(ring.push(*deepest)),
-        }
-    }
-    ring
-}
-
 /// The item with the highest score, and that score. A later item must win by more than `margin`.
-fn highest<T>(
+pub(super) fn highest<T>(
     items: impl Iterator<Item = T>,
     score: impl Fn(&T) -> f32,
     margin: f32,
@@ -287,6 +276,7 @@ fn highest<T>(
 }
 
 /// Unlike `Iterator::collect`, it drops what does not fit and cannot panic.
+#[inline(always)]
 pub(super) fn collect<T, const N: usize>(items: impl Iterator<Item = T>) -> Vec<T, N> {
     let mut all = Vec::new();
     for item in items {

@@ -1,39 +1,48 @@
-//! Points and rays against one convex shape. Each is a pair query in which b is a point.
+//! Points against one convex shape: in closed form for the primitives, else as a pair in which b is a point.
 
 use super::contact::settle_apart;
-use super::difference::{self, Frame};
+use super::difference::{self, NOISE_SHARE};
 use super::nearest::{self, Goal, Start};
 use super::overlap::overlap;
-use super::slide;
 use super::solution::Solution;
 use crate::QueryError;
-use crate::lanes::{Lanes, Mask};
-use crate::math::{Pose, Rotation, Vector};
-use crate::ray::Ray;
-use crate::shape::{Packed, Point, Posed, Support};
+use crate::lanes::Lanes;
+use crate::math::Vector;
+use crate::shape::{Core, MAX_REACH, Point, Posed, Support};
 
-/// Where a ray meets a convex shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-pub struct ShapeHit<const D: usize = 3> {
-    /// The least `d` of the ray's range that is in the shape, in units of the ray's direction.
-    pub d: f32,
-    /// The surface's outward unit normal there; against the ray if it starts inside.
-    pub normal: Vector<D>,
-    /// Whether the ray's range starts on or inside the shape, which is solid.
-    pub at_start: bool,
+/// A core's nearest point and the way from there, along the world's axes from the shape's position.
+struct Near<const D: usize> {
+    on_core: Vector<D>,
+    outward: Vector<D>,
+    distance: f32,
+    radius: f32,
+    noise: f32,
 }
 
 impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// Whether a point is inside the shape or on it.
     pub fn contains(&self, point: impl Into<Vector<D>>) -> Result<bool, QueryError> {
-        overlap(self, &Point.at(point.into()))
+        let point: Vector<D> = point.into();
+        match self.nearest_in_closed_form(point)? {
+            Some(near) => Ok(near.distance <= near.radius + near.noise),
+            None => overlap(self, &Point.at(point)),
+        }
     }
 
     /// The point of the shape nearest to `point`, which is itself if it is inside. For the way out from there,
     /// ask for the [`contact`](super::contact) with a [`Point`].
     pub fn closest_point(&self, point: impl Into<Vector<D>>) -> Result<Vector<D>, QueryError> {
         let point = Point.at(point.into());
+        if let Some(Near { on_core, outward, distance, radius, .. }) =
+            self.nearest_in_closed_form(point.pose.position)?
+        {
+            let is_inside = distance <= radius;
+            return Ok(if is_inside {
+                point.pose.position
+            } else {
+                self.pose.position + (on_core + outward * (radius / distance))
+            });
+        }
         let (frame, probe) = difference::of_one(self, &point);
         if !frame.valid {
             return Err(frame.error());
@@ -53,85 +62,26 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         }
     }
 
-    /// The first point of a ray that is in the shape.
-    ///
-    /// ```
-    /// use crampon::{ray::Ray, shape::{Cylinder, Support}};
-    ///
-    /// let post = Cylinder { radius: 0.5, half_height: 2.0 }.at([10.0, 0.0, 0.0]);
-    /// let hit = post.cast(&Ray::new([0.0, 1.0, 0.0], [1.0, 0.0, 0.0]))?.unwrap();
-    /// assert!((hit.d - 9.5).abs() < 1e-4 && hit.normal[0] < -0.9999);
-    /// # Ok::<(), crampon::QueryError>(())
-    /// ```
-    pub fn cast(&self, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
-        self.checked_outline()?;
-        Hits::new(crate::shape::single(&self.shape), self.pose, ray, true).lane(0)
-    }
-}
-
-/// The answer of one ray a lane.
-pub(super) struct Hits<const D: usize, R: Lanes> {
-    d: R,
-    normal: Vector<D, R>,
-    /// As bits, since each lane is read in turn.
-    valid: u32,
-    hit: u32,
-    missed: u32,
-    at_start: u32,
-}
-
-impl<const D: usize, R: Lanes> Hits<D, R> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(
-        shape: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
-        pose: Pose<D, R>,
-        ray: &Ray<D, R>,
-        lanes: R::Mask,
-    ) -> Self {
-        // The search starts just outside the shape's bounding ball, so that its tolerance is of the
-        // shape's size however far the ray has come, and so that a line has a start at all.
-        let unit = ray.direction.max_norm().larger(R::splat(1e-30)).inverse_binade();
-        let (heading, offset) = (ray.direction * unit, ray.origin - pose.position);
-        let ball = (shape.outline.swing() + shape.outline.radius) * R::splat(1.125);
-        let entry = (-offset.share_of(heading) - ball / heading.safe_length()) * unit;
-        let is_moving = ray.direction.max_norm().greater(R::ZERO);
-        let entry = R::select(is_moving, entry, ray.max.lesser(R::ZERO));
-        let start = entry.larger(ray.min);
-        let from = Pose { position: offset + ray.direction * start, rotation: Rotation::IDENTITY };
-
-        let point = Point::pack::<R>(|_| &Point);
-        let (frame, probe): (Frame<D, R>, _) =
-            difference::join(shape, Pose { position: Vector::ZERO, ..pose }, point, from);
-        let has_range =
-            ray.min.less(R::splat(f32::INFINITY)) & ray.max.greater(R::splat(f32::NEG_INFINITY));
-        let valid = lanes & frame.valid & ray.direction.is_finite() & has_range;
-        let in_range = valid & start.at_most(ray.max);
-        let slide = slide::search(&frame, &probe, ray.direction, ray.max - start, in_range);
-
-        let backward =
-            Vector::select(is_moving, -heading * (R::ONE / heading.safe_length()), Vector::axis(0));
-        Self {
-            d: (start + slide.time).lesser(ray.max),
-            normal: Vector::select(slide.at_start, backward, frame.a_axes.apply(slide.normal)),
-            valid: valid.bitmask(),
-            hit: (slide.hit | slide.at_start).bitmask(),
-            missed: (slide.missed | !in_range).bitmask(),
-            at_start: (slide.at_start & (start.equals(ray.min) | !is_moving)).bitmask(),
+    #[inline(always)]
+    fn nearest_in_closed_form(&self, point: Vector<D>) -> Result<Option<Near<D>>, QueryError> {
+        let (outline, offset) = (self.checked_outline()?, point - self.pose.position);
+        if outline.is(Core::Other) {
+            return Ok(None);
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn lane(&self, lane: usize) -> Result<Option<ShapeHit<D>>, QueryError> {
-        let has = |bits: u32| bits >> (lane % R::WIDTH) & 1 != 0;
-        match (has(self.valid), has(self.missed), has(self.hit)) {
-            (false, ..) => Err(QueryError::BadPlacement),
-            (_, true, _) => Ok(None),
-            (.., true) => Ok(Some(ShapeHit {
-                d: self.d.lane(lane),
-                normal: self.normal.lane(lane),
-                at_start: has(self.at_start),
-            })),
-            _ => Err(QueryError::Undecided),
+        if !offset.taxicab_length().less(MAX_REACH) {
+            return Err(QueryError::BadPlacement);
         }
+        let axes = outline.effect_of(self.pose.rotation).matrix();
+        let local = axes.apply_inverse(offset);
+        let (on_core, noise) =
+            (outline.nearest(local), NOISE_SHARE * (outline.reach() + offset.max_norm()));
+        let (outward, radius) = (local - on_core, outline.radius);
+        Ok(Some(Near {
+            on_core: axes.apply(on_core),
+            outward: axes.apply(outward),
+            distance: outward.length(),
+            radius,
+            noise,
+        }))
     }
 }

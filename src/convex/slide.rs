@@ -2,10 +2,12 @@
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
 use super::difference::{Frame, Probe, Vertex, as_probe, likely_needed};
+use super::entry::Entry;
 use super::portal;
 use super::simplex::Simplex;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
+use crate::shape::Core;
 
 /// A ray that grazes a curved shape takes up to about 50 steps.
 const MAX_STEPS: usize = 96;
@@ -47,11 +49,19 @@ pub(super) fn search<const D: usize, R: Lanes>(
         at_start: no,
         missed: no,
     };
+    let have_form = lanes & frame.is_round & frame.a.is_from(Core::Rod) & frame.b.is(Core::Ball);
+    if have_form.any() {
+        let (half, from) = (frame.a.half_extents, frame.b_position * frame.scale);
+        let entry =
+            Entry::into_rod(half[1] * frame.scale, frame.radius, frame.noise, from, heading);
+        slide = Slide::of_entry(&entry, max_travel, frame.noise, have_form);
+        slide.on_a = ((from + heading * slide.time) / frame.scale).clamped(half);
+    }
     let sharp = lanes & !frame.is_round;
     if sharp.any() {
         slide.back_out(frame, probe, heading, max_travel, sharp);
     }
-    let open = lanes & !slide.hit & !slide.missed;
+    let open = lanes & !slide.hit & !slide.missed & !slide.at_start;
     if open.any() {
         slide.close_in(frame, probe, heading, max_travel, open);
     }
@@ -59,8 +69,26 @@ pub(super) fn search<const D: usize, R: Lanes>(
     slide
 }
 
-/// Both searches keep the travel along `heading` in place of the time.
+/// The searches keep the travel along `heading` in place of the time.
 impl<const D: usize, R: Lanes> Slide<D, R> {
+    /// A closed form's answer for the masked lanes, which may be `slack` past `max_time` and still count.
+    #[inline(always)]
+    pub fn of_entry(entry: &Entry<D, R>, max_time: R, slack: R, lanes: R::Mask) -> Self {
+        let (hit, at_start) = (
+            lanes & entry.meets & entry.time.at_most(max_time + slack),
+            lanes & entry.starts_inside,
+        );
+        let time = R::select(hit, entry.time.lesser(max_time), R::ZERO);
+        Self {
+            time,
+            normal: entry.normal,
+            on_a: Vector::ZERO,
+            hit,
+            at_start,
+            missed: lanes & !hit & !at_start,
+        }
+    }
+
     /// Jumps to where the centres pass closest. Shapes that meet mostly overlap there, and MPR's cheap steps
     /// then find where the ray came in. Settles only what it can prove.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -92,19 +120,24 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
             & !capped
             & first.greater(skin)
             & portal.normal.max_norm().greater(R::splat(portal::SHORTEST_NORMAL));
-        self.missed = starts_clear & last.greater(skin);
-        if likely_needed::<R>(starts_clear & !portal.apart) {
-            self.time = (first / closing).lesser(max_travel);
-            let at = heading * (self.time - middle);
+        self.missed = self.missed | (starts_clear & last.greater(skin));
+        let may_hit = starts_clear & !portal.apart & !self.missed;
+        if likely_needed::<R>(may_hit) {
+            let travel = (first / closing).lesser(max_travel);
+            let at = heading * (travel - middle);
             let touch = Vertex::blend(&portal.corners, at);
-            self.hit = starts_clear
-                & !portal.apart
-                & !self.missed
-                & (touch.point - at).length().at_most(frame.share(0.75));
-            (self.normal, self.on_a) = (normal, touch.on_a);
+            let hit = may_hit & (touch.point - at).length().at_most(frame.share(0.75));
+            self.keep(hit, travel, normal, touch.on_a);
+            self.hit = self.hit | hit;
         }
     }
 
+    #[inline(always)]
+    fn keep(&mut self, lanes: R::Mask, travel: R, normal: Vector<D, R>, on_a: Vector<D, R>) {
+        self.time = R::select(lanes, travel, self.time);
+        self.normal = Vector::select(lanes, normal, self.normal);
+        self.on_a = Vector::select(lanes, on_a, self.on_a);
+    }
     /// A distance search runs from the ray's current point. Each support plane that has the point in front
     /// of it is ground that the ray may safely cover, so the point never passes the surface.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -196,10 +229,11 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
 
         let normal = normal * (R::ONE / normal.safe_length());
         let touch = simplex.point_near(normal * -frame.radius, &apex, enclosed);
-        self.time = R::select(lanes, travel, self.time);
-        self.normal = Vector::select(lanes, normal, self.normal);
-        self.on_a = Vector::select(lanes, touch.on_a, self.on_a);
-        (self.hit, self.at_start, self.missed) =
-            (self.hit | (hit & has_moved), hit & !has_moved, self.missed | missed);
+        self.keep(lanes, travel, normal, touch.on_a);
+        (self.hit, self.at_start, self.missed) = (
+            self.hit | (hit & has_moved),
+            self.at_start | (hit & !has_moved),
+            self.missed | missed,
+        );
     }
 }

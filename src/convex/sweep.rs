@@ -9,7 +9,7 @@ use super::solution::{Contact, Contacts, Solution};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Posed, Support};
+use crate::shape::{Core, Posed, Support};
 
 /// The first touch of a sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,11 +43,10 @@ pub fn sweep<const D: usize>(
     b_motion: impl Into<Motion<D>>,
 ) -> Result<Option<Impact<D>>, QueryError> {
     let motions = [a_motion.into(), b_motion.into()];
-    let found = if motions[0].turns() || motions[1].turns() {
-        turning(a, b, motions)?
-    } else {
-        straight(a, b, motions)?
-    };
+    // Turning a ball about its centre changes nothing.
+    let is_turning = (motions[0].turns() && !a.shape.outline().is(Core::Ball))
+        || (motions[1].turns() && !b.shape.outline().is(Core::Ball));
+    let found = if is_turning { turning(a, b, motions)? } else { straight(a, b, motions)? };
     Ok(match found {
         Found::Miss => None,
         Found::AtStart => Some(Impact { time: 0.0, contact: contact(a, b)?, at_start: true }),
@@ -124,7 +123,7 @@ fn turning<const D: usize>(
     let first = difference::of_one(a, b).0;
     check(&first, [a_motion, b_motion])?;
     let (a_swing, b_swing) = (first.a.swing(), first.b.swing());
-    // Turning a ball about its centre changes nothing, and would only weaken the bounds.
+    // A ball's turn would only weaken the bounds.
     for (motion, swing) in [(&mut a_motion, a_swing), (&mut b_motion, b_swing)] {
         motion.turn = if swing > 0.0 { motion.spin() } else { Vector::ZERO };
     }
@@ -169,7 +168,11 @@ fn turning<const D: usize>(
         }
         let mut contact =
             solution.contacts(&frame).lane(0, is_touch && (nearest.near || nearest.converged));
-        let origin = a_motion.apply(a.pose, time).position;
+        let velocity_of = |turn: Vector, arm: Vector<D>| turn.cross(arm.resized()).resized::<D>();
+        let spins = velocity_of(b_motion.turn, contact.point_b - (offset + velocity * time))
+            - velocity_of(a_motion.turn, contact.point_a);
+        let closing = -(velocity + spins).dot(contact.normal);
+        let origin = a.pose.position + a_motion.translation * time;
         (contact.point_a, contact.point_b) = (contact.point_a + origin, contact.point_b + origin);
         last = Found::Touch(time, contact);
         if is_touch {
@@ -182,6 +185,10 @@ fn turning<const D: usize>(
         let (in_a, in_b) = (solution.normal, frame.b_axes.apply_inverse(solution.normal));
         // Stopping a little short keeps the next search outside, where it finds a normal.
         let (gap, short) = (gap / frame.scale, frame.share(0.125) / frame.scale);
+        // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.
+        if closing * horizon > 1.25 * gap {
+            horizon = 1.25 * gap / closing;
+        }
         let (step, kept_by) = best_step(horizon.lesser(1.0 - time), |horizon| {
             let (later, probe) = pair_at(time + horizon);
             let apart = (offset + velocity * time)
@@ -195,8 +202,11 @@ fn turning<const D: usize>(
                 safe_time(gap - short, later_gap - short, horizon, bend)
             };
             let by_a = with_plane(in_a, [a_motion.turn, b_motion.turn], b_swing);
-            let by_b =
-                with_plane(later.b_axes.apply(in_b), [b_motion.turn, a_motion.turn], a_swing);
+            let by_b = if by_a < horizon {
+                with_plane(later.b_axes.apply(in_b), [b_motion.turn, a_motion.turn], a_swing)
+            } else {
+                0.0
+            };
             if by_b > by_a { (by_b, Plane::InB(in_b)) } else { (by_a, Plane::InA(in_a)) }
         });
         let next = if step >= 1.0 - time { 1.0 } else { time + step };

@@ -53,16 +53,9 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     #[inline(always)]
     pub(crate) fn is_valid(self) -> R::Mask {
         // The product of two such rotations still has a squared length that `f32` holds.
-        self.has_norm_within(1e13)
-    }
-
-    /// Where the squared length is between `bound` and its reciprocal.
-    #[inline(always)]
-    pub(crate) fn has_norm_within(self, bound: f32) -> R::Mask {
         let norm = self.norm_squared();
-        norm.greater(R::splat(1.0 / bound)) & norm.less(R::splat(bound))
+        norm.greater(R::splat(1e-13)) & norm.less(R::splat(1e13))
     }
-
     #[inline(always)]
     fn norm_squared(self) -> R {
         let [x, y, z, w] = self.0;

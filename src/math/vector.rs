@@ -142,6 +142,12 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
         rescaled / R::splat(f32::MIN_POSITIVE).larger(rescaled.length())
     }
 
+    /// The nearest point of the box about the origin with these half extents.
+    #[inline(always)]
+    pub(crate) fn clamped(self, half: Self) -> Self {
+        self.zip(half, |at, half| at.larger(-half).lesser(half))
+    }
+
     /// The sum of the components' magnitudes: from one to √D times the length, and much cheaper.
     #[inline(always)]
     pub(crate) fn taxicab_length(self) -> R {

@@ -53,7 +53,7 @@ const LISTED: u8 = Form::Ellipsoid as u8 + 1;
 impl<const D: usize> Shape<'_, D> {
     #[inline(always)]
     fn form_number(&self) -> u8 {
-        dispatch!(self, _shape => Primitive::<D>::parts(_shape).0 as u8, LISTED)
+        dispatch!(self, _shape => Primitive::<D>::form_of(_shape) as u8, LISTED)
     }
 }
 
@@ -74,11 +74,11 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
 
     #[inline(always)]
     fn form(&self) -> Option<u8> {
-        // Rounded boxes take another path than sharp ones.
-        Some(if matches!(self, Self::Sphere(_) | Self::Capsule(_)) {
-            0
-        } else {
-            1 + self.form_number()
+        // Balls, capsules and sharp boxes share a formula, but take different paths.
+        Some(match self {
+            Self::Sphere(_) => 0,
+            Self::Capsule(_) => 1,
+            _ => 2 + self.form_number(),
         })
     }
 
@@ -90,15 +90,17 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     where
         Self: 'a,
     {
-        let (mut rows, mut forms, mut present) = ([[0.0; 4]; MAX_WIDTH], R::ZERO, 0u8);
+        let (mut rows, mut forms, mut cores, mut present) =
+            ([[0.0; 4]; MAX_WIDTH], R::ZERO, R::ZERO, 0u8);
         for (lane, row) in rows.iter_mut().enumerate().take(R::WIDTH) {
-            let form = shape(lane).form_number();
+            let (form, outline) = (
+                shape(lane).form_number(),
+                dispatch!(shape(lane), _shape => _shape.outline(), Outline::<D>::centered(Vector::ZERO)),
+            );
             forms.set_lane(lane, form.into());
+            cores.set_lane(lane, outline.core);
             present |= 1 << form;
-            *row = dispatch!(shape(lane), _shape => {
-                let (_, half, radius) = Primitive::<D>::parts(_shape);
-                half.padded(radius)
-            }, [0.0; 4]);
+            *row = outline.half_extents.padded(outline.radius);
         }
         let lanes_of = move |form: u8| forms.equals(R::splat(form.into()));
         let has = move |form: u8| present >> form & 1 != 0;
@@ -106,7 +108,7 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
             Outline::gather(|lane| shape(lane).outline())
         } else {
             let (half, radius) = Vector::from_rows(|lane| rows[lane]);
-            Outline { is_box: lanes_of(Form::Box as u8), ..Form::Box.outline(half, radius) }
+            Outline { radius, core: cores, ..Outline::centered(half) }
         };
         let half = outline.half_extents;
         Packed::new(

@@ -1,7 +1,7 @@
 //! The shapes that a few lengths describe. Each is a [`Form`] stretched to fill a box, plus a radius.
 
-use super::{Face, Outline, Packed, Support};
-use crate::lanes::{Lanes, Mask};
+use super::{Core, Face, Outline, Packed, Support};
+use crate::lanes::Lanes;
 use crate::math::Vector;
 
 /// A point at the origin of its frame.
@@ -112,18 +112,15 @@ impl Form {
         }
     }
 
-    #[inline(always)]
-    pub fn outline<const D: usize, R: Lanes>(self, half: Vector<D, R>, radius: R) -> Outline<D, R> {
-        Outline { radius, is_box: Mask::uniform(self == Self::Box), ..Outline::centered(half) }
-    }
-
     pub fn face<const D: usize>(self, half: Vector<D>, direction: Vector<D>) -> Face<D> {
+        if self == Self::Box {
+            return box_face(half, direction);
+        }
         let (top, outward) = rim(half[0], half[Y], direction);
         let bottom = rim(half[0], -half[Y], direction).0;
         // In the plane the two sides are different edges; in space they are one edge that rolls round.
         let side = u16::from(D == 2 && direction[0] < 0.0) * 8;
         match self {
-            Self::Box => box_face(half, direction),
             Self::Cylinder if direction[Y].abs() > outward => {
                 cap(half[0], half[Y].copysign(direction[Y]))
             }
@@ -138,7 +135,7 @@ impl Form {
                     Face::new([(bottom, side), (along_y(0.0, half[Y]), 16)])
                 }
             }
-            Self::Ellipsoid => Face::default(),
+            Self::Box | Self::Ellipsoid => Face::default(),
         }
     }
 }
@@ -199,23 +196,30 @@ fn box_face<const D: usize>(half: Vector<D>, direction: Vector<D>) -> Face<D> {
 /// A shape that is one form, its core's half extents and a radius.
 pub(super) trait Primitive<const D: usize> {
     const FORM: Form;
+    const CORE: Core;
     /// The lengths as they are stored, so that loading them into lanes is a plain copy.
     fn lengths(&self) -> [f32; 4];
     /// The half extents and the radius.
     fn arrange<R: Lanes>(lengths: [R; 4]) -> (Vector<D, R>, R);
 
     #[inline(always)]
-    fn parts(&self) -> (Form, Vector<D>, f32) {
-        let (half, radius) = Self::arrange(self.lengths());
-        (Self::FORM, half, radius)
+    fn outline_of<R: Lanes>(lengths: [R; 4]) -> Outline<D, R> {
+        let (half, radius) = Self::arrange(lengths);
+        Outline { radius, core: Self::CORE.number(), ..Outline::centered(half) }
+    }
+
+    #[inline(always)]
+    fn form_of(&self) -> Form {
+        Self::FORM
     }
 }
 
 /// A blanket impl over `Primitive` would collide with the one for references.
 macro_rules! primitive {
-    ($type:ty, $form:ident, |$shape:pat_param| $lengths:expr, |$loaded:pat_param| $arranged:expr) => {
+    ($type:ty, $form:ident, $core:ident, |$shape:pat_param| $lengths:expr, |$loaded:pat_param| $arranged:expr) => {
         impl<const D: usize> Primitive<D> for $type {
             const FORM: Form = Form::$form;
+            const CORE: Core = Core::$core;
             #[inline(always)]
             fn lengths(&self) -> [f32; 4] {
                 let $shape = self;
@@ -230,15 +234,14 @@ macro_rules! primitive {
         impl<const D: usize> Support<D> for $type {
             #[inline(always)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
-                Form::$form.support(self.parts().1, direction)
+                Form::$form.support(self.outline().half_extents, direction)
             }
             #[inline(always)]
             fn outline(&self) -> Outline<D> {
-                let (form, half, radius) = self.parts();
-                form.outline(half, radius)
+                Self::outline_of(Primitive::<D>::lengths(self))
             }
             fn face(&self, direction: Vector<D>) -> Face<D> {
-                Form::$form.face(self.parts().1, direction)
+                Form::$form.face(self.outline().half_extents, direction)
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn pack<'a, R: Lanes>(
@@ -248,9 +251,10 @@ macro_rules! primitive {
                     #[inline(always)]
                     |lane| Primitive::<D>::lengths(shape(lane)),
                 );
-                let (half, radius) = Self::arrange(lengths);
+                let outline = Self::outline_of(lengths);
+                let half = outline.half_extents;
                 Packed::new(
-                    Form::$form.outline(half, radius),
+                    outline,
                     #[inline(always)]
                     move |direction, _| Form::$form.support(half, direction),
                 )
@@ -259,25 +263,32 @@ macro_rules! primitive {
     };
 }
 
-primitive!(Point, Box, |_| [0.0; 4], |_| (Vector::ZERO, R::ZERO));
-primitive!(Sphere, Box, |it| [it.radius, 0.0, 0.0, 0.0], |[radius, ..]| (Vector::ZERO, radius));
-primitive!(Capsule, Box, |it| [it.radius, it.half_height, 0.0, 0.0], |[r, h, ..]| (
+primitive!(Point, Box, Ball, |_| [0.0; 4], |_| (Vector::ZERO, R::ZERO));
+primitive!(Sphere, Box, Ball, |it| [it.radius, 0.0, 0.0, 0.0], |[radius, ..]| (
+    Vector::ZERO,
+    radius
+));
+primitive!(Capsule, Box, Rod, |it| [it.radius, it.half_height, 0.0, 0.0], |[r, h, ..]| (
     along_y(R::ZERO, h),
     r
 ));
-primitive!(Cuboid<D>, Box, |it| it.half_extents.padded(0.0), |half| (
+primitive!(Cuboid<D>, Box, Box, |it| it.half_extents.padded(0.0), |half| (
     Vector(half).resized(),
     R::ZERO
 ));
-primitive!(Cylinder, Cylinder, |it| [it.radius, it.half_height, 0.0, 0.0], |[r, h, ..]| (
+primitive!(Cylinder, Cylinder, Cylinder, |it| [it.radius, it.half_height, 0.0, 0.0], |[
+    r,
+    h,
+    ..,
+]| (
     along_y(r, h),
     R::ZERO
 ));
-primitive!(Cone, Cone, |it| [it.radius, it.half_height, 0.0, 0.0], |[r, h, ..]| (
+primitive!(Cone, Cone, Cone, |it| [it.radius, it.half_height, 0.0, 0.0], |[r, h, ..]| (
     along_y(r, h),
     R::ZERO
 ));
-primitive!(Ellipsoid<D>, Ellipsoid, |it| it.radii.padded(0.0), |radii| (
+primitive!(Ellipsoid<D>, Ellipsoid, Other, |it| it.radii.padded(0.0), |radii| (
     Vector(radii).resized(),
     R::ZERO
 ));

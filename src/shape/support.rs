@@ -1,9 +1,9 @@
 //! The trait behind every convex query.
 
-use super::{Face, Outline};
+use super::{Core, Face, Outline};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Aabb, Pose, Vector};
+use crate::math::{Aabb, Matrix, Pose, Vector};
 
 /// A convex shape in `D` dimensions. One method gives it every query, batches included.
 ///
@@ -30,6 +30,9 @@ pub trait Support<const D: usize = 3> {
     fn support(&self, direction: Vector<D>) -> Vector<D>;
 
     /// A point inside, the extent and the rounding. The default asks for `2 * D` support points.
+    ///
+    /// Build it with [`Outline`]'s constructors. A built-in shape's outline also says which shape it is, so
+    /// return one of those only from a type that stands for that very shape.
     #[inline]
     fn outline(&self) -> Outline<D> {
         Outline::measure(|direction| self.support(direction))
@@ -186,21 +189,29 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// A box in the world that holds the shape, and is tight to within rounding.
     pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
         let outline = self.checked_outline()?;
-        let matrix = self.pose.rotation.matrix();
-        let mut bounds = Aabb::EMPTY;
-        for axis in 0..D {
-            let along = Vector::from_fn(|own| matrix.0[own][axis]);
-            let high = self.shape.support(along).dot(along);
-            let low = if outline.is_box { -high } else { self.shape.support(-along).dot(along) };
-            // Covers the rounding of the rotation and of the sums, so that the box never cuts the shape.
-            let position = self.pose.position[axis];
-            let pad = outline.radius + f32::EPSILON * (8.0 * outline.reach() + position.abs());
-            (bounds.min[axis], bounds.max[axis]) =
-                (position + (low - pad), position + (high + pad));
-        }
-        Ok(bounds)
+        let matrix = outline.effect_of(self.pose.rotation).matrix();
+        let reach = |sign: f32| {
+            Vector::from_fn(
+                #[inline(always)]
+                |axis| {
+                    let along = Vector::from_fn(|own| matrix.0[own][axis] * sign);
+                    self.shape.support(along).dot(along)
+                },
+            )
+        };
+        let (below, above) = if outline.is_from(Core::Box) {
+            let half =
+                Matrix::from_fn(|own| matrix.0[own].map(f32::abs)).apply(outline.half_extents);
+            (half, half)
+        } else {
+            (reach(-1.0), reach(1.0))
+        };
+        // Covers the rounding of the rotation and of the sums, so that the box never cuts the shape.
+        let position = self.pose.position;
+        let pad =
+            position.map(|at| outline.radius + f32::EPSILON * (8.0 * outline.reach() + at.abs()));
+        Ok(Aabb { min: position - (below + pad), max: position + (above + pad) })
     }
-
     /// The outline, if both the shape and its pose are valid.
     #[inline(always)]
     pub(crate) fn checked_outline(&self) -> Result<Outline<D>, QueryError> {

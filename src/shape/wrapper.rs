@@ -1,7 +1,7 @@
 //! Shapes made from other shapes.
 
 use super::support::single;
-use super::{Face, Outline, Packed, Support};
+use super::{Core, Face, Outline, Packed, Support};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -87,7 +87,7 @@ fn scaled<const D: usize, R: Lanes>(
             .half_extents
             .zip(scale, |half, factor| add_lengths(half, radius) * factor.abs()),
         radius: R::ZERO,
-        is_box: outline.is_box & !is_round,
+        core: R::select(outline.is_from(Core::Box) & !is_round, outline.core, Core::Other.number()),
     };
     // Brought near one, so that directions keep the range of lengths that shapes expect.
     let steering = scale * scale.max_norm().larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
@@ -151,7 +151,11 @@ fn summed<const D: usize, R: Lanes>(a: Outline<D, R>, b: Outline<D, R>) -> Outli
         center: a.center + b.center,
         half_extents: a.half_extents.zip(b.half_extents, add_lengths),
         radius: add_lengths(a.radius, b.radius),
-        is_box: a.is_box & b.is_box,
+        core: R::select(
+            a.is_from(Core::Box) & b.is_from(Core::Box),
+            a.core.lesser(b.core),
+            Core::Other.number(),
+        ),
     }
 }
 

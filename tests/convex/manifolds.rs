@@ -12,7 +12,7 @@ use fastrand::Rng;
 
 use crate::families::{Kernel, in_cube};
 use crate::judge::{self, Verdict};
-use crate::reference::signed_distance;
+use crate::reference::{Body, Core, signed_distance};
 use crate::{COUNT, for_all_families};
 
 fn is_right<const D: usize>(a: &Kernel<D>, b: &Kernel<D>) -> Verdict {
@@ -177,4 +177,36 @@ fn a_polygon_overhanging_a_rectangle_meets_it_at_both_ends_of_the_overlap() {
         found.points.iter().map(|point| (point.point_a[0] * 1e3).round()).collect();
     ends.sort_by(f32::total_cmp);
     assert_eq!(ends, [250.0, 1000.0]);
+}
+
+#[test]
+fn faces_thinner_than_the_tolerance_give_distinct_ids_and_points_on_the_shapes() {
+    let body =
+        |core, position, rotation| Kernel::<3>::new(Body::new(core, 0.0, position, rotation));
+    let block = Core::Box([0.0001220703, 0.00024433844, 0.00018310497]);
+    let block = body(
+        block,
+        [-0.00024414714, 6.470355e-12, 0.00024414029],
+        [0.99999934, 0.25000626, 0.9999496, -1.000011],
+    );
+    let needle = Core::Cylinder(1.8719465e-8, 6.103515e-5);
+    let needle = body(
+        needle,
+        [-0.00025712495, -3.2075546e-5, 1.2158297e-5],
+        [0.75000036, -0.7499637, -0.9999964, 0.74999994],
+    );
+    assert_eq!(is_right(&block, &needle), Ok(()));
+    let disc = Core::Cylinder(208810.11, 0.0007461921);
+    let disc = body(
+        disc,
+        [-309669.25, -298746.34, -241201.05],
+        [-0.7946585, -0.0021982957, 0.27099583, 0.996347],
+    );
+    let plate = Core::Cylinder(194851.06, 5843.583);
+    let plate = body(
+        plate,
+        [-658855.5, -351959.53, -66167.8],
+        [-0.16279663, 0.14968345, 0.26513138, -0.3982135],
+    );
+    assert_eq!(is_right(&disc, &plate), Ok(()));
 }

@@ -1,0 +1,67 @@
+//! Nearest points in closed form: a ball against any primitive but an ellipsoid, and two capsules.
+
+use super::difference::{Frame, Probe};
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+use crate::shape::Core;
+
+/// The nearest points of two cores.
+pub(super) struct Closest<const D: usize, R: Lanes> {
+    pub on_a: Vector<D, R>,
+    /// From there to b; scaled, as is its length.
+    pub gap: Vector<D, R>,
+    pub distance: R,
+}
+
+/// The lanes that have a closed form.
+#[inline(always)]
+pub(super) fn suit<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mask {
+    let (a, b) = (&frame.a, &frame.b);
+    (a.is(Core::Ball) & !b.is(Core::Other))
+        | (b.is(Core::Ball) & !a.is(Core::Other))
+        | (a.is(Core::Rod) & b.is(Core::Rod))
+}
+
+/// From where a's axis passes b's, goes to the nearest point of b, and from there to the nearest of a.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn closest<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> Closest<D, R> {
+    let (a, b, axes, offset) = (&frame.a, &frame.b, &frame.b_axes, frame.b_position);
+    let mut on_b = offset;
+    if (!b.is(Core::Ball)).any() {
+        let (mut start, half) = (Vector::ZERO, a.half_extents[1]);
+        let passing = offset.share_of(Vector::axis(1).rejected_from(axes.0[1]));
+        start[1] = R::select(a.is(Core::Ball), R::ZERO, passing.larger(-half).lesser(half));
+        // Only the step is turned back, so that a start inside b stays exactly where it is.
+        let local = axes.apply_inverse(start - offset);
+        on_b =
+            Vector::select(b.is(Core::Ball), offset, start + axes.apply(b.nearest(local) - local));
+    }
+    let on_a = a.nearest(on_b);
+    let gap = (on_b - on_a) * frame.scale;
+    Closest { on_a, gap, distance: gap.length() }
+}
+
+impl<const D: usize, R: Lanes> Closest<D, R> {
+    /// The unit normal, and where the gap along it bears the distance out. It does not where the cores
+    /// meet, or are so close that rounding has turned the normal.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn normal(
+        &self,
+        frame: &Frame<D, R>,
+        probe: &impl Probe<D, R>,
+        lanes: R::Mask,
+    ) -> (Vector<D, R>, R::Mask) {
+        let normal = self.gap * (R::ONE / self.distance);
+        let are_balls = frame.a.is(Core::Ball) & frame.b.is(Core::Ball);
+        let mut gap = self.distance;
+        if (lanes & !are_balls).any() {
+            gap = R::select(are_balls, gap, -normal.dot(probe(self.gap, lanes).point));
+        }
+        (
+            normal,
+            lanes
+                & (self.distance - gap).at_most(frame.share(0.75))
+                & self.distance.greater(frame.share(0.25)),
+        )
+    }
+}
