@@ -68,7 +68,7 @@ impl Mul<f64> for Point {
 }
 
 /// The body's farthest point along `direction`, turned but not moved.
-fn support(body: &Body, direction: Point) -> Point {
+pub fn support(body: &Body, direction: Point) -> Point {
     let [x, y, z, w] = body.rotation;
     let local = direction.turned([-x, -y, -z, w]);
     let size = Point::widen(body.size);

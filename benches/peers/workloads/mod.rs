@@ -4,6 +4,7 @@ mod corners;
 mod geometry;
 mod pool;
 mod random;
+pub mod worlds;
 
 use std::ops::Range;
 

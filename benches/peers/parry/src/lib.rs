@@ -7,6 +7,7 @@
 //! | `parry-manifold` | the contact manifold, started cold |
 //! | `parry-kept` | the contact manifold, kept from the last frame |
 //! | `parry-direct` | the function for the very shapes, on concrete types |
+//! | `parry-bvh` | a walk of its `Bvh`, with the pair's query at each leaf |
 //! | `parry-proxy` | the distance and time of impact of point clouds |
 //!
 //! `details::contact_cuboid_cuboid` is left out: most of its depths are wrong, and parry never picks it.
@@ -82,7 +83,10 @@ use std::{
     slice,
 };
 
-use workloads::{Pair, Query};
+use workloads::{
+    Pair, Query,
+    worlds::{Task, World},
+};
 
 type Name = &'static CStr;
 /// Writes one number for each item of a workload.
@@ -112,6 +116,16 @@ unsafe extern "C" fn parry_pairs(
     let pairs = unsafe { slice::from_raw_parts(pairs, count) };
     let route = if flat { plane::pairs::route } else { space::pairs::route };
     route(query, index, pairs).map(Box::new)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn parry_world(
+    task: Task,
+    index: usize,
+    world: World,
+    items: usize,
+) -> Option<Box<Route>> {
+    space::worlds::route(task, index, world, items).map(Box::new)
 }
 
 #[unsafe(no_mangle)]

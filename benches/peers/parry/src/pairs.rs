@@ -19,12 +19,12 @@ use crate::{
     workloads::{self, Body, Kind, NONE, Query},
 };
 
-type Manifold = ContactManifold<(), ()>;
+pub type Manifold = ContactManifold<(), ()>;
 
 const GROUND: HalfSpace = HalfSpace { normal: Vector::Y };
 
 impl Solid {
-    fn shape(&self) -> &dyn Shape {
+    pub fn shape(&self) -> &dyn Shape {
         with_shape!(self, shape => shape)
     }
 
@@ -80,7 +80,7 @@ fn world_contact(contact: Option<Contact>) -> f32 {
     black_box(contact).map_or(NONE, |contact| contact.dist)
 }
 
-fn verdict(overlapping: bool) -> f32 {
+pub fn verdict(overlapping: bool) -> f32 {
     if overlapping { 0.0 } else { NONE }
 }
 
@@ -176,7 +176,7 @@ fn cloud_distance(pair: &Pair) -> f32 {
     proxy_distance(&pair.relative(), &pair.a.proxy(), &pair.b.proxy(), true, cache).distance
 }
 
-fn cast_options(target_distance: f32) -> ShapeCastOptions {
+pub fn cast_options(target_distance: f32) -> ShapeCastOptions {
     ShapeCastOptions { target_distance, ..ShapeCastOptions::with_max_time_of_impact(1.0) }
 }
 

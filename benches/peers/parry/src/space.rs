@@ -14,6 +14,8 @@ solids!($ ConvexPolyhedron, Cuboid, Cylinder, Cone, Triangle);
 
 #[path = "pairs.rs"]
 pub mod pairs;
+#[path = "worlds.rs"]
+pub mod worlds;
 
 fn hull(index: usize) -> &'static ConvexPolyhedron {
     static HULLS: LazyLock<Vec<OnceLock<ConvexPolyhedron>>> =

@@ -6,7 +6,10 @@ pub mod workloads;
 
 use std::ffi::{CStr, c_char, c_void};
 
-use workloads::{Body, Kind, Pair, Query, hulls};
+use workloads::{
+    Body, Kind, Pair, Query, hulls,
+    worlds::{Task, World},
+};
 
 #[repr(C)]
 struct Points {
@@ -38,6 +41,7 @@ unsafe extern "C" {
         pairs: *const Pair,
         count: usize,
     ) -> Scene;
+    safe fn parry_world(task: Task, index: usize, world: World, items: usize) -> Scene;
     fn parry_name(route: Scene) -> *const c_char;
     fn parry_pass(route: Scene, answers: *mut f32, count: usize);
     fn parry_free(route: Scene);
@@ -109,6 +113,11 @@ impl Rival {
     pub fn parry_on_pairs(query: Query, flat: bool, pairs: &[Pair]) -> Vec<Self> {
         // SAFETY: the pairs are a slice, of which the callee keeps a copy.
         Self::parry(|index| unsafe { parry_pairs(query, index, flat, pairs.as_ptr(), pairs.len()) })
+    }
+
+    /// parry's routes for so many items of a task, which it generates itself.
+    pub fn parry_on_world(task: Task, world: World, items: usize) -> Vec<Self> {
+        Self::parry(|index| parry_world(task, index, world, items))
     }
 
     /// Every mode that answers `query` for these pairs.

@@ -2,6 +2,7 @@
 
 mod pairs;
 mod report;
+mod worlds;
 
 use std::{error::Error, io};
 
@@ -42,6 +43,8 @@ struct Line {
 struct Trial {
     name: String,
     lines: Vec<Line>,
+    /// Times our side and then parry's, where taking turns would push each other's mesh out of the cache.
+    is_large: bool,
 }
 
 /// One of our interfaces, ready to be timed at one size.
@@ -54,12 +57,12 @@ struct Entry<'a> {
 
 impl Trial {
     fn new(group: &str, workload: &str) -> Self {
-        Self { name: format!("{group} {workload}"), lines: Vec::new() }
+        Self { name: format!("{group} {workload}"), lines: Vec::new(), is_large: false }
     }
 
     /// Races our entries and parry's routes over `items` items. parry's times stand at the last entry's size.
     fn race(&mut self, rounds: usize, items: usize, mut ours: Vec<Entry>, rivals: &[Rival]) {
-        let mut answers = vec![vec![f32::NAN; items]; rivals.len()];
+        let (mut answers, our_count) = (vec![vec![f32::NAN; items]; rivals.len()], ours.len());
         let mut our_passes: Vec<_> =
             ours.iter_mut().map(|entry| || entry.contender.pass(entry.size)).collect();
         let mut their_passes: Vec<_> = rivals
@@ -70,7 +73,9 @@ impl Trial {
         let mut passes: Vec<&mut dyn FnMut()> =
             our_passes.iter_mut().map(|pass| pass as _).collect();
         passes.extend(their_passes.iter_mut().map(|pass| pass as &mut dyn FnMut()));
-        let times = race_for(rounds, 20, items, &mut passes);
+        let (first, second) = passes.split_at_mut(if self.is_large { our_count } else { 0 });
+        let races = [first, second].into_iter().filter(|passes| !passes.is_empty());
+        let times: Vec<_> = races.flat_map(|passes| race_for(rounds, 20, items, passes)).collect();
 
         let (expected, largest) = (ours[0].contender.numbers(), ours[ours.len() - 1].size);
         let ours = ours
@@ -108,5 +113,6 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     let mut report = Report::new(io::stdout());
     pairs::measure(options, &mut report)?;
+    worlds::measure(options, &mut report)?;
     report.finish()
 }

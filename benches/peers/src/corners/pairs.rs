@@ -137,13 +137,13 @@ pub fn measure(options: &Options, report: &mut Report) -> io::Result<()> {
                 }
                 entries
             };
+            // A warm query's first round is cold.
+            let rounds = query.frames(&[]).len();
             let (mut trial, pairs) = (Trial::new(group, &recipe.name()), recipe.generate());
             let rivals = Rival::parry_on_pairs(query, recipe.flat, &pairs);
-            trial.race(3, pairs.len(), entries(&pairs, &SIZES), &rivals);
+            trial.race(rounds + 1, pairs.len(), entries(&pairs, &SIZES), &rivals);
             // The first workload alone goes on to the largest size, as its pairs repeated.
             if pairs.len() == ordinary && recipe.name() == recipes[0].name() {
-                // A warm query's first round is cold.
-                let rounds = query.frames(&[]).len();
                 trial.race(
                     rounds,
                     largest,

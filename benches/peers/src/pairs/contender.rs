@@ -15,23 +15,23 @@ pub trait Contender {
 
 pub type Answer<T> = Result<T, QueryError>;
 
-struct Loaded<T, F> {
+struct Loaded<T, F, N> {
     ask: F,
     answers: Vec<T>,
-    number: fn(&T) -> f32,
+    number: N,
 }
 
 /// `ask` writes the answers of a range of the items, which are `blank` until then.
 pub fn contender<'a, T: Clone + 'a>(
     items: usize,
     blank: T,
-    number: fn(&T) -> f32,
+    number: impl Fn(&T) -> f32 + 'a,
     ask: impl FnMut(Range<usize>, &mut [T]) + 'a,
 ) -> Box<dyn Contender + 'a> {
     Box::new(Loaded { ask, answers: vec![blank; items], number })
 }
 
-impl<T, F: FnMut(Range<usize>, &mut [T])> Contender for Loaded<T, F> {
+impl<T, F: FnMut(Range<usize>, &mut [T]), N: Fn(&T) -> f32> Contender for Loaded<T, F, N> {
     fn pass(&mut self, size: usize) {
         let mut start = 0;
         for answers in self.answers.chunks_mut(size) {
@@ -43,6 +43,6 @@ impl<T, F: FnMut(Range<usize>, &mut [T])> Contender for Loaded<T, F> {
     }
 
     fn numbers(&self) -> Vec<f32> {
-        self.answers.iter().map(self.number).collect()
+        self.answers.iter().map(&self.number).collect()
     }
 }
