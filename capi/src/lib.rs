@@ -15,6 +15,7 @@
 
 pub mod answer;
 pub mod convex;
+pub mod grid;
 pub mod math;
 mod memory;
 pub mod mesh;

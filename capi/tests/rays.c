@@ -21,7 +21,7 @@ static void each_kind_ends_at_its_border(uint32_t kind, int last_to_hit) {
     CHECK(crampon_patch_hit_batch(kind, patches[0], 1, downward, COUNT, hits[1]) == CRAMPON_OK);
     CHECK(crampon_patch_hit_batch(kind, patches[0], COUNT, downward, 1, hits[2]) == CRAMPON_OK);
 
-    CRAMPON_ALIGNED static char memory[80 << 10];
+    CRAMPON_ALIGNED static char memory[256 << 10];
     const CramponSet *set;
     CramponSetHit found, closest[COUNT];
     CramponAnyHit any[COUNT];
@@ -52,7 +52,24 @@ static void each_kind_ends_at_its_border(uint32_t kind, int last_to_hit) {
     CHECK(crampon_set_any_hit(NULL, downward) == CRAMPON_NULL_POINTER);
 }
 
+static bool is_below(void *level, const int32_t *block) { return block[1] < *(int32_t *)level; }
+static bool keep_until_top(void *kept, const CramponBlockHit *hit) { return *(CramponBlockHit *)kept = *hit, hit->face != CRAMPON_FACE_HIGH_Y; }
+
+static void a_far_block_is_entered_through_its_top(void) {
+    const CramponRay3 sight = {{0.25f, 1.5f, 0.75f}, 0, {1, -1, 0}, 5};
+    const int32_t base[] = {30000000, 64, -7}, expected[] = {30000001, 63, -7};
+    CramponBlockHit found;
+    CHECK(crampon_first_block(&sight, base, 100, is_below, &(int32_t){64}, &found) == CRAMPON_HIT);
+    CHECK(found.face == CRAMPON_FACE_HIGH_Y && found.hit.d == 1.5f && found.hit.s == 0.75f && found.hit.t == 0.75f);
+    SAME(found.block, expected);
+    CHECK(crampon_first_block(&sight, base, 100, is_below, &(int32_t){0}, &found) == CRAMPON_MISS);
+    CHECK(crampon_first_block(&sight, base, 2, is_below, &(int32_t){64}, &found) == CRAMPON_UNDECIDED);
+    CHECK(crampon_walk_blocks(&sight, base, 1, keep_until_top, &found) == CRAMPON_OK && found.face == CRAMPON_FACE_INSIDE);
+    CHECK(crampon_walk_blocks(&sight, base, 9, keep_until_top, &found) == CRAMPON_HIT && found.hit.d == 0.5f);
+}
+
 void rays(void) {
+    a_far_block_is_entered_through_its_top();
     each_kind_ends_at_its_border(CRAMPON_PATCH_PLANE, COUNT);
     each_kind_ends_at_its_border(CRAMPON_PATCH_PARALLELOGRAM, 16);
     each_kind_ends_at_its_border(CRAMPON_PATCH_TRIANGLE, 12);

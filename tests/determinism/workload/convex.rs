@@ -8,7 +8,7 @@ use crampon::convex::{
     manifold, overlap, sweep,
 };
 use crampon::math::{Pose, Vector};
-use crampon::shape::{HalfSpace, Posed, Rounded, Scaled, Shape, Sum, Support};
+use crampon::shape::{HalfSpace, OwnedHull, Posed, Rounded, Scaled, Shape, Sum, Support};
 use crampon::{Error, QueryError};
 
 use super::Work;
@@ -84,6 +84,9 @@ pub fn solid(work: &mut Work) {
 
     let pointed = |random: &mut Random| (one(random), random.vector(1.0));
     let aimed = |random: &mut Random| (one(random), random.ray(2.0));
+    row!(work.single("shape hull", Random::points::<3>, |points| {
+        OwnedHull::<24>::new(black_box(points)).map(|hull| hull.outline().inner)
+    }));
     row!(work.single("shape bounds", one, |shape| shape.bounds()));
     row!(work.single("shape contains", pointed, |(shape, point)| shape.contains(*point)));
     row!(work.single("shape closest point", pointed, |(shape, point)| shape.closest_point(*point)));

@@ -1,9 +1,9 @@
-//! The rows for rays against patches.
+//! The rows for rays against patches and blocks.
 
 use core::hint::black_box;
 
-use crampon::Batch;
 use crampon::ray::{Hit, Outcome, Parallelogram, PatchSet, Plane, SetHit, groups_needed};
+use crampon::{Batch, QueryError};
 
 use super::random::Random;
 use super::{BATCH, Work};
@@ -19,6 +19,14 @@ pub fn rows(work: &mut Work) {
     row!(work.single("ray triangle", aimed, |(ray, triangle)| ray.hit(triangle)));
     row!(work.single("ray parallelogram", sided, |(ray, _, patch)| ray.hit(patch)));
     row!(work.single("ray plane", sided, |(ray, plane, _)| ray.hit(plane)));
+
+    let sight = |random: &mut Random| (random.ray::<3>(8.0), [random.below(1 << 24) as i32; 3]);
+    row!(work.single("ray first block", sight, |(ray, base)| {
+        ray.first_block(*base, black_box(64), |[x, y, z]| (x ^ y ^ z) & 15 == 0)
+    }));
+    row!(work.single("ray blocks", sight, |(ray, base)| Ok::<_, QueryError>(
+        ray.blocks(*base)?.nth(black_box(8))
+    )));
 
     let (batch, mut random) = (Batch::new(), Random::new());
     let (first, plane, _) = sided(&mut random);
