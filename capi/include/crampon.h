@@ -84,6 +84,35 @@ typedef int32_t CramponStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The side through which a ray enters a block.
+enum CramponFace
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The side with the least x.
+    CRAMPON_FACE_LOW_X,
+    // The side with the greatest x.
+    CRAMPON_FACE_HIGH_X,
+    // The bottom.
+    CRAMPON_FACE_LOW_Y,
+    // The top.
+    CRAMPON_FACE_HIGH_Y,
+    // The side with the least z.
+    CRAMPON_FACE_LOW_Z,
+    // The side with the greatest z.
+    CRAMPON_FACE_HIGH_Z,
+    // None: the ray starts inside the block.
+    CRAMPON_FACE_INSIDE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CramponFace CramponFace;
+#else
+typedef uint8_t CramponFace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a shape is, and which member of its `as` holds its data.
 enum CramponKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -597,6 +626,32 @@ typedef struct CramponPairs2 {
     size_t count;
 } CramponPairs2;
 
+// Whether the block with this least corner, three integers, stops the ray.
+typedef bool (*CramponBlockTest)(void *context, const int32_t *block);
+
+// Where a ray meets a patch: `origin + d*direction = p0 + s*u + t*v`.
+typedef struct CramponHit {
+    // How far along the ray. `INFINITY` for a miss, and NaN where the ray or the patch is not valid.
+    float d;
+    // How far along the patch's first side.
+    float s;
+    // How far along its second side.
+    float t;
+} CramponHit;
+
+// Where a ray enters a block.
+typedef struct CramponBlockHit {
+    // Seen from outside with y up, `s` runs right and `t` down the face. On the top and the bottom, `s` runs along x.
+    struct CramponHit hit;
+    // The block, by its least corner.
+    int32_t block[3];
+    // The side that is entered.
+    CramponFace face;
+} CramponBlockHit;
+
+// Is shown a block. Returning false stops the walk, which then returns `CRAMPON_HIT`.
+typedef bool (*CramponBlockVisitor)(void *context, const struct CramponBlockHit *hit);
+
 // Triangles in a tree. It points into the caller's memory; all zeros is a mesh without triangles.
 typedef struct CramponMesh {
     uint64_t opaque[12];
@@ -654,16 +709,6 @@ typedef struct CramponMeshImpact {
 
 // Whether an impact counts.
 typedef bool (*CramponMeshImpactFilter)(void *context, const struct CramponMeshImpact *impact);
-
-// Where a ray meets a patch: `origin + d*direction = p0 + s*u + t*v`.
-typedef struct CramponHit {
-    // How far along the ray. `INFINITY` for a miss, and NaN where the ray or the patch is not valid.
-    float d;
-    // How far along the patch's first side.
-    float s;
-    // How far along its second side.
-    float t;
-} CramponHit;
 
 // Where a ray meets a set of patches.
 typedef struct CramponSetHit {
@@ -987,6 +1032,22 @@ CramponStatus crampon_cast_batch2(const struct CramponPosed2 *shape,
                                   const struct CramponRay2 *rays,
                                   size_t count,
                                   struct CramponShapeHit2 *answers);
+
+// The first solid block along a ray, whose origin is measured from the least corner of the block `base`.
+// If the first `limit` blocks are not solid and the ray goes on, the answer is `CRAMPON_UNDECIDED`.
+CramponStatus crampon_first_block(const struct CramponRay3 *ray,
+                                  const int32_t *base,
+                                  size_t limit,
+                                  CramponBlockTest is_solid,
+                                  void *context,
+                                  struct CramponBlockHit *hit);
+
+// Visits the blocks along such a ray, in order, and at most `limit` of them.
+CramponStatus crampon_walk_blocks(const struct CramponRay3 *ray,
+                                  const int32_t *base,
+                                  size_t limit,
+                                  CramponBlockVisitor visit,
+                                  void *context);
 
 // Sets a pose's rotation to a right-handed turn about an axis of three floats, with the same bits on every target.
 CramponStatus crampon_set_rotation3(struct CramponPose3 *pose, const float *axis, float radians);
