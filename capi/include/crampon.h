@@ -3,7 +3,7 @@
 // Every function returns a status or a size, keeps no state of its own, and never aborts. Calls that only read
 // a mesh, a tree or a scene may run on several threads at once. A name that ends in 2 or 3 is for that many
 // dimensions, and a `float *` to one point has that many floats. A batch returns CRAMPON_OK, and then has the
-// single query's status and bits in each answer.
+// single query's status and bits in each answer. A search with a visitor returns CRAMPON_OK, whatever it finds.
 //
 // Null and misaligned pointers are refused. The caller sees to the rest: a pointer is good for as many elements
 // as its count says; outputs overlap nothing else in the call; what a shape, a mesh or a scene points to stays
@@ -649,7 +649,7 @@ typedef struct CramponBlockHit {
     CramponFace face;
 } CramponBlockHit;
 
-// Is shown a block. Returning false stops the walk, which then returns `CRAMPON_HIT`.
+// Is shown a block. Returning false stops the walk.
 typedef bool (*CramponBlockVisitor)(void *context, const struct CramponBlockHit *hit);
 
 // Triangles in a tree. It points into the caller's memory; all zeros is a mesh without triangles.
@@ -689,11 +689,11 @@ typedef bool (*CramponMeshHitFilter)(void *context, size_t ray, const struct Cra
 // A batch's answer to whether a ray meets anything: `CRAMPON_MISS`, `CRAMPON_HIT` or `CRAMPON_BAD_RAY`.
 typedef uint8_t CramponAnyHit;
 
-// Is shown an item. Returning false stops the search, which then returns `CRAMPON_HIT`.
+// Is shown an item. Returning false stops the search.
 typedef bool (*CramponItemVisitor)(void *context, uint32_t item);
 
 // Is shown an item near a ray. It may lower `*max`, the `d` past which nothing more is wanted.
-// Returning false stops the search, which then returns `CRAMPON_HIT`.
+// Returning false stops the search.
 typedef bool (*CramponAlongVisitor)(void *context, uint32_t item, float *max);
 
 // Is shown a manifold, with the mesh as a.
@@ -796,7 +796,7 @@ typedef struct CramponTree {
     uint64_t opaque[12];
 } CramponTree;
 
-// Is shown a pair, the lower item first. Returning false stops the search, which then returns `CRAMPON_HIT`.
+// Is shown a pair, the lower item first. Returning false stops the search.
 typedef bool (*CramponItemPairVisitor)(void *context, uint32_t a, uint32_t b);
 
 #ifdef __cplusplus
@@ -1256,14 +1256,14 @@ CramponStatus crampon_scene_closest_hit_batch(const struct CramponScene *scene,
                                               void *context,
                                               struct CramponSceneHit *hits);
 
-// Visits each item that shares a point with a shape. Returns `CRAMPON_HIT` if there is one.
+// Visits each item that shares a point with a shape.
 CramponStatus crampon_scene_overlapping(const struct CramponScene *scene,
                                         const struct CramponPosed3 *shape,
                                         uint32_t mask,
                                         CramponHandleVisitor visit,
                                         void *context);
 
-// Visits the manifolds in which a shape is at most `max_distance` from the items. Returns `CRAMPON_HIT` if there is one.
+// Visits the manifolds in which a shape is at most `max_distance` from the items.
 CramponStatus crampon_scene_manifolds(const struct CramponScene *scene,
                                       const struct CramponPosed3 *shape,
                                       float max_distance,

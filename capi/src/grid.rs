@@ -43,7 +43,7 @@ pub struct BlockHit {
 /// Whether the block with this least corner, three integers, stops the ray.
 pub type BlockTest = Option<unsafe extern "C" fn(context: *mut c_void, block: *const i32) -> bool>;
 
-/// Is shown a block. Returning false stops the walk, which then returns `CRAMPON_HIT`.
+/// Is shown a block. Returning false stops the walk.
 pub type BlockVisitor =
     Option<unsafe extern "C" fn(context: *mut c_void, hit: *const BlockHit) -> bool>;
 
@@ -84,6 +84,7 @@ pub unsafe extern "C" fn crampon_walk_blocks(
 ) -> Status {
     run(|| {
         let (blocks, visit) = (read(ray)?.blocks(*one(base.cast())?)?, needed(visit)?);
-        Ok(!blocks.take(limit).all(|hit| visit(context, BlockHit::of(&hit))))
+        blocks.take(limit).all(|hit| visit(context, BlockHit::of(&hit)));
+        Ok(())
     })
 }

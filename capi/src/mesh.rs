@@ -300,9 +300,8 @@ pub unsafe extern "C" fn crampon_mesh_overlapping(
 ) -> Status {
     run(|| {
         let (mesh, visit) = (borrow(mesh)?, needed(visit)?);
-        Ok(mesh
-            .overlapping(read(bounds)?, |index, _| go_on(visit(context, index as u32)))
-            .is_some())
+        mesh.overlapping(read(bounds)?, |index, _| go_on(visit(context, index as u32)));
+        Ok(())
     })
 }
 
@@ -317,7 +316,8 @@ pub unsafe extern "C" fn crampon_mesh_along(
 ) -> Status {
     run(|| {
         let (mesh, visit) = (borrow(mesh)?, along(visit, context)?);
-        Ok(mesh.along(read(ray)?, extents(half_extents)?, |index, _| visit(index))?.is_some())
+        mesh.along(read(ray)?, extents(half_extents)?, |index, _| visit(index))?;
+        Ok(())
     })
 }
 
@@ -342,12 +342,11 @@ pub unsafe extern "C" fn crampon_mesh_manifolds(
     context: *mut c_void,
 ) -> Status {
     run(|| {
-        let (visit, mut is_hit) = (needed(visit)?, false);
+        let visit = needed(visit)?;
         placed(mesh, pose)?.manifolds(body(shape)?, max_distance, |manifold| {
             visit(context, &Manifold::new(Status::Hit, manifold));
-            is_hit = true;
         })?;
-        Ok(is_hit)
+        Ok(())
     })
 }
 

@@ -308,7 +308,7 @@ pub unsafe extern "C" fn crampon_scene_closest_hit_batch(
     })
 }
 
-/// Visits each item that shares a point with a shape. Returns `CRAMPON_HIT` if there is one.
+/// Visits each item that shares a point with a shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crampon_scene_overlapping(
     scene: *const Scene,
@@ -318,16 +318,13 @@ pub unsafe extern "C" fn crampon_scene_overlapping(
     context: *mut c_void,
 ) -> Status {
     run(|| {
-        let (visit, mut is_hit) = (needed(visit)?, false);
-        view(scene)?.overlapping(body(shape)?, mask, |item| {
-            is_hit = true;
-            go_on(visit(context, item.into()))
-        })?;
-        Ok(is_hit)
+        let visit = needed(visit)?;
+        view(scene)?.overlapping(body(shape)?, mask, |item| go_on(visit(context, item.into())))?;
+        Ok(())
     })
 }
 
-/// Visits the manifolds in which a shape is at most `max_distance` from the items. Returns `CRAMPON_HIT` if there is one.
+/// Visits the manifolds in which a shape is at most `max_distance` from the items.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crampon_scene_manifolds(
     scene: *const Scene,
@@ -338,12 +335,11 @@ pub unsafe extern "C" fn crampon_scene_manifolds(
     context: *mut c_void,
 ) -> Status {
     run(|| {
-        let (visit, mut is_hit) = (needed(visit)?, false);
+        let visit = needed(visit)?;
         view(scene)?.manifolds(body(shape)?, max_distance, mask, |item, manifold| {
-            is_hit = true;
             visit(context, item.into(), &Manifold::new(Status::Hit, manifold));
         })?;
-        Ok(is_hit)
+        Ok(())
     })
 }
 

@@ -16,15 +16,15 @@ pub struct Tree {
     opaque: [u64; 12],
 }
 
-/// Is shown an item. Returning false stops the search, which then returns `CRAMPON_HIT`.
+/// Is shown an item. Returning false stops the search.
 pub type ItemVisitor = Option<unsafe extern "C" fn(context: *mut c_void, item: u32) -> bool>;
 
 /// Is shown an item near a ray. It may lower `*max`, the `d` past which nothing more is wanted.
-/// Returning false stops the search, which then returns `CRAMPON_HIT`.
+/// Returning false stops the search.
 pub type AlongVisitor =
     Option<unsafe extern "C" fn(context: *mut c_void, item: u32, max: *mut f32) -> bool>;
 
-/// Is shown a pair, the lower item first. Returning false stops the search, which then returns `CRAMPON_HIT`.
+/// Is shown a pair, the lower item first. Returning false stops the search.
 pub type ItemPairVisitor =
     Option<unsafe extern "C" fn(context: *mut c_void, a: u32, b: u32) -> bool>;
 
@@ -113,7 +113,8 @@ pub unsafe extern "C" fn crampon_tree_overlapping(
 ) -> Status {
     run(|| {
         let (tree, visit) = (one(tree.cast::<Stored>())?, needed(visit)?);
-        Ok(tree.overlapping(read(bounds)?, |item| go_on(visit(context, item as u32))).is_some())
+        tree.overlapping(read(bounds)?, |item| go_on(visit(context, item as u32)));
+        Ok(())
     })
 }
 
@@ -129,7 +130,8 @@ pub unsafe extern "C" fn crampon_tree_along(
 ) -> Status {
     run(|| {
         let (tree, visit) = (one(tree.cast::<Stored>())?, along(visit, context)?);
-        Ok(tree.along(read(ray)?, extents(half_extents)?, visit)?.is_some())
+        tree.along(read(ray)?, extents(half_extents)?, visit)?;
+        Ok(())
     })
 }
 
@@ -142,6 +144,7 @@ pub unsafe extern "C" fn crampon_tree_pairs(
 ) -> Status {
     run(|| {
         let (tree, visit) = (one(tree.cast::<Stored>())?, needed(visit)?);
-        Ok(tree.pairs(|a, b| go_on(visit(context, a as u32, b as u32))).is_some())
+        tree.pairs(|a, b| go_on(visit(context, a as u32, b as u32)));
+        Ok(())
     })
 }

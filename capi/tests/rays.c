@@ -65,7 +65,7 @@ static void a_far_block_is_entered_through_its_top(void) {
     CHECK(crampon_first_block(&sight, base, 100, is_below, &(int32_t){0}, &found) == CRAMPON_MISS);
     CHECK(crampon_first_block(&sight, base, 2, is_below, &(int32_t){64}, &found) == CRAMPON_UNDECIDED);
     CHECK(crampon_walk_blocks(&sight, base, 1, keep_until_top, &found) == CRAMPON_OK && found.face == CRAMPON_FACE_INSIDE);
-    CHECK(crampon_walk_blocks(&sight, base, 9, keep_until_top, &found) == CRAMPON_HIT && found.hit.d == 0.5f);
+    CHECK(crampon_walk_blocks(&sight, base, 9, keep_until_top, &found) == CRAMPON_OK && found.hit.d == 0.5f);
 }
 
 void rays(void) {

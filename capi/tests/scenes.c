@@ -38,7 +38,7 @@ static void a_tree_finds_its_boxes(void) {
     CHECK(crampon_tree_overlapping(&tree, boxes, mark, &seen) == CRAMPON_OK && seen == 0);
     CHECK(crampon_tree_build(&tree, blocks, sizeof blocks, boxes, 3) == CRAMPON_OK);
     CHECK(crampon_tree_overlapping(&tree, boxes, mark, &seen) == CRAMPON_OK && seen == 3);
-    CHECK(crampon_tree_overlapping(&tree, boxes, mark_and_stop, &seen) == CRAMPON_HIT);
+    CHECK((seen = 0, crampon_tree_overlapping(&tree, boxes, mark_and_stop, &seen)) == CRAMPON_OK && (seen == 1 || seen == 2));
     CHECK((seen = 0, crampon_tree_pairs(&tree, mark_two, &seen)) == CRAMPON_OK && seen == 1 << 1);
     CHECK((seen = 0, crampon_tree_along(&tree, &DOWN, NULL, mark_near, &seen)) == CRAMPON_OK && seen == 1);
     CHECK((seen = 0, crampon_tree_along(&tree, &DOWN, (float[]){0, 0, 2}, mark_near, &seen)) == CRAMPON_OK && seen == 3);
@@ -104,7 +104,7 @@ static void a_cube_meets_the_floors(void) {
     CHECK(crampon_mesh_bounds(&mesh, &raised, &bounds) == CRAMPON_OK);
     NEAR(bounds.min[1], -1);
     CHECK(crampon_mesh_overlap(&mesh, &raised, &resting) == CRAMPON_HIT && crampon_mesh_overlap(&mesh, NULL, &resting) == CRAMPON_MISS);
-    CHECK(crampon_mesh_manifolds(&mesh, &raised, &resting, 0, keep, &manifold) == CRAMPON_HIT && manifold.count == 4);
+    CHECK(crampon_mesh_manifolds(&mesh, &raised, &resting, 0, keep, &manifold) == CRAMPON_OK && manifold.count == 4);
     CHECK(crampon_mesh_triangle_of(manifold.points[0].id) == 1);
     NEAR(manifold.points[3].distance, -0.125);
     CHECK(crampon_mesh_sweep(&mesh, NULL, &high, &FALL, NULL, NULL, &found) == CRAMPON_HIT && found.triangle == 1);
@@ -142,8 +142,8 @@ static void a_scene_follows_its_items(void) {
     CramponPosed3 probe = cube(-2, 1.5f), high = cube(-2, 4.0625f);
     CramponManifold3 kept[3] = {{0}};
     CramponSceneImpact found;
-    CHECK(crampon_scene_overlapping(scene, &probe, 3, mark_item, &seen) == CRAMPON_HIT && seen == 4);
-    CHECK(crampon_scene_manifolds(scene, &probe, 0, 3, keep_of_item, kept) == CRAMPON_HIT && kept[2].count == 4);
+    CHECK(crampon_scene_overlapping(scene, &probe, 3, mark_item, &seen) == CRAMPON_OK && seen == 4);
+    CHECK(crampon_scene_manifolds(scene, &probe, 0, 3, keep_of_item, kept) == CRAMPON_OK && kept[2].count == 4);
     NEAR(kept[2].points[0].distance, -0.0625);
     CHECK(crampon_scene_sweep(scene, &high, &FALL, 3, NULL, NULL, &found) == CRAMPON_HIT && found.handle.index == 2);
     NEAR(found.impact.time, 0.25);
