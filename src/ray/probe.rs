@@ -47,6 +47,10 @@ impl<R: Lanes> Probe<R> {
         let least = (length * scale).larger(R::splat(ROUNDING)) * R::splat(LEAST_SHARE);
         let time_per_d = scale.inverse_binade() * R::splat(0.5);
         let padding = reach * R::splat(REACH_PADDING) + R::splat(f32::MIN_POSITIVE);
+        // Where a time could overflow, all times become NaN, and so every box is met.
+        let farthest = ray.origin.max_norm() + reach + half_extents.max_norm();
+        let padding =
+            R::select(farthest.less(least * R::splat(f32::MAX / 8.0)), padding, R::splat(f32::NAN));
         let (mut entry, mut exit) = (Clock::default(), Clock::default());
         for axis in 0..3 {
             let (origin, step, half) = (ray.origin[axis], ray.direction[axis], half_extents[axis]);
@@ -61,7 +65,7 @@ impl<R: Lanes> Probe<R> {
     }
 
     /// The times of entry and exit, cut to the probe's range, given the sides that it reaches first
-    /// and last. A NaN, from overflow, cuts nothing.
+    /// and last. A NaN cuts nothing.
     #[inline(always)]
     pub fn span(&self, first: Vector<3, R>, last: Vector<3, R>) -> (R, R) {
         let (Self { entry, exit, .. }, mut start, mut end) = (self, self.start, self.end);
