@@ -26,7 +26,7 @@ fn time(
     criterion: &mut Criterion,
     name: &str,
     recipes: impl Iterator<Item = Recipe>,
-    load: &dyn Fn(&Recipe, &[Pair]) -> Box<dyn Contender>,
+    load: impl Fn(&Recipe, &[Pair]) -> Box<dyn Contender>,
 ) {
     let mut benchmarks = criterion.benchmark_group(name);
     for recipe in recipes {
@@ -45,7 +45,7 @@ fn targets(criterion: &mut Criterion) {
     let queries = [ours::OVERLAP, ours::PORTAL, ours::CONTACT, ours::DISTANCE, ours::SWEEP];
     for group in queries.into_iter().flatten() {
         let recipes = Recipe::all(group.query).into_iter().filter(group.includes);
-        time(criterion, group.name, recipes, &|recipe, pairs| {
+        time(criterion, group.name, recipes, |recipe, pairs| {
             (group.load)(recipe, pairs, Types::Concrete)
         });
     }
@@ -61,7 +61,7 @@ where
         recipe.flat == (D == 2) && recipe.kinds[0] != [Kind::Octahedron] && shares_its_shape
     };
     let recipes = Recipe::corners(C::QUERY, PAIRS).into_iter().filter(suits);
-    time(criterion, name, recipes, &|_, pairs| F::load::<Any<D>, Any<D>>(pairs));
+    time(criterion, name, recipes, |_, pairs| F::load::<Any<D>, Any<D>>(pairs));
 }
 
 fn others(criterion: &mut Criterion) {

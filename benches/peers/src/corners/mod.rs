@@ -1,8 +1,10 @@
 //! `--corners`: every query through every interface at several sizes, to find where crampon is slow.
 
+mod bench;
+mod meshes;
 mod pairs;
 mod report;
-mod worlds;
+mod scenes;
 
 use std::{error::Error, io};
 
@@ -113,6 +115,10 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     let mut report = Report::new(io::stdout());
     pairs::measure(options, &mut report)?;
-    worlds::measure(options, &mut report)?;
+    let bench = &mut bench::Bench { options, report: &mut report };
+    meshes::measure(bench)?;
+    if cfg!(feature = "corner-scene") {
+        scenes::measure(bench)?;
+    }
     report.finish()
 }
