@@ -309,32 +309,34 @@ pub fn route(query: Query, index: usize, pairs: &[workloads::Pair]) -> Option<Ro
         !pairs.as_flattened().iter().any(|body| matches!(body.kind, Kind::Cylinder | Kind::Cone));
     let balls = pairs.iter().all(|[a, _]| a.kind == Kind::Sphere);
     let round = balls || pairs.as_flattened().iter().all(|body| body.kind == Kind::Capsule);
+    let mut suited = 0..;
     /// A macro, so that each route is compiled into a loop of its own.
     macro_rules! routes {
-        ($($query:pat, $name:literal $(if $suits:ident)? => $maker:ident($answer:expr),)*) => {{
-            let mut suited = 0..;
+        ($($query:pat, $name:literal $(if $suits:ident)? => $maker:ident($answer:expr),)*) => {
             $(if matches!(query, $query) $(&& $suits)? && suited.next() == Some(index) {
                 return Some($maker($name, query, pairs, $answer));
             })*
-            None
-        }};
+        };
     }
     routes! {
         Query::Overlap, c"parry" => plain(overlap),
         Query::Overlap, c"parry-gjk" => plain(gjk_overlap),
-        Query::Overlap, c"parry-direct" if round => plain(|pair| verdict(direct_gap(pair) <= 0.0)),
         Query::Contact | Query::WarmContact, c"parry" => plain(contact),
         Query::Contact | Query::WarmContact, c"parry-gjk" => plain(gjk_contact),
-        Query::Contact | Query::WarmContact, c"parry-direct" if balls => plain(direct_contact),
         Query::Contact | Query::WarmContact | Query::Manifold | Query::WarmManifold, c"parry-manifold" => reusing(cold_manifold),
-        Query::WarmContact | Query::WarmManifold, c"parry-kept" => keeping(warm_manifold),
         Query::Distance, c"parry" => plain(distance),
         Query::Distance, c"parry-gjk" => plain(gjk_distance),
         Query::Distance, c"parry-proxy" if clouds => plain(cloud_distance),
-        Query::Distance, c"parry-direct" if round => plain(|pair| direct_gap(pair).max(0.0)),
         Query::Sweep, c"parry" => plain(sweep),
         Query::Sweep, c"parry-gjk" => plain(gjk_sweep),
         Query::Sweep, c"parry-proxy" if clouds => plain(|pair| cloud_sweep(pair, None)),
+    }
+    #[cfg(feature = "corners")]
+    routes! {
+        Query::Overlap, c"parry-direct" if round => plain(|pair| verdict(direct_gap(pair) <= 0.0)),
+        Query::Contact | Query::WarmContact, c"parry-direct" if balls => plain(direct_contact),
+        Query::WarmContact | Query::WarmManifold, c"parry-kept" => keeping(warm_manifold),
+        Query::Distance, c"parry-direct" if round => plain(|pair| direct_gap(pair).max(0.0)),
         Query::TurningSweep, c"parry" => plain(turning_sweep),
         Query::TurningSweep, c"parry-proxy" if clouds => plain(|pair| cloud_sweep(pair, Some(pair.turn))),
         Query::GroundContact, c"parry-direct" => plain(ground_contact),
@@ -345,6 +347,7 @@ pub fn route(query: Query, index: usize, pairs: &[workloads::Pair]) -> Option<Ro
         Query::ClosestPoint, c"parry-direct" => plain(closest_point),
         Query::Bounds, c"parry-direct" => plain(bounds),
     }
+    None
 }
 
 /// A loop over the pairs, whose `answer` is also given each pair's index.

@@ -10,10 +10,11 @@ use parry3d::{
 
 use crate::workloads::{Body, Kind, hulls};
 
-solids!($ ConvexPolyhedron, Cuboid, Cylinder, Cone, Triangle);
+solids!($ ConvexPolyhedron, Cuboid, Cylinder, Cone, #[cfg(feature = "corners")] Triangle);
 
 #[path = "pairs.rs"]
 pub mod pairs;
+#[cfg(feature = "corners")]
 #[path = "worlds.rs"]
 pub mod worlds;
 
@@ -36,7 +37,9 @@ impl Solid {
             Kind::Capsule => Self::Capsule(Capsule::new_y(half_height, radius)),
             Kind::Cylinder => Self::Cylinder(Cylinder::new(half_height, radius)),
             Kind::Cone => Self::Cone(Cone::new(half_height, radius)),
+            #[cfg(feature = "corners")]
             Kind::Triangle => Self::Triangle(Triangle::new(corner(0), corner(1), corner(2))),
+            #[cfg(feature = "corners")]
             Kind::Octahedron => Self::Octahedron(Octahedron(body.size.into()), hull(body.hull)),
             _ => Self::Hull(hull(body.hull)),
         }
