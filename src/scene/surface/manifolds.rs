@@ -141,8 +141,8 @@ impl<S: Support> Search<'_, S> {
         self.add_face(facet, false, least);
         if contact.distance <= facet.slop - visitor.outline.radius
             && !self.patches.covers(facet.normal, visitor.lowest(facet).1)
+            && let Some((sunk, index)) = visitor.sunk(facet, contact.point_a)
         {
-            let (sunk, index) = visitor.sunk(facet, contact.point_a);
             let share = Share::of_point(&Facet { index, ..*facet }, &sunk);
             if !visitor.came_from_aside(facet, &sunk)
                 && !visitor.is_buried(facet, visitor.center, contact.point_a)

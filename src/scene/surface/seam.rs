@@ -70,17 +70,17 @@ impl<S: Support> Visitor<'_, S> {
         })
     }
 
-    /// The contact along a triangle's own normal for a shape that overlaps it at `point`, and the triangle
+    /// The contact along a triangle's own normal for a shape that reaches under `point`, and the triangle
     /// that the contact is on: another one, if the surface runs on level to over the shape's lowest point.
-    pub fn sunk(&self, facet: &Facet, point: Vector) -> (Contact, u32) {
+    pub fn sunk(&self, facet: &Facet, point: Vector) -> Option<(Contact, u32)> {
         let (lowest, gap) = self.lowest(facet);
         let (foot, slack) = (lowest - facet.normal * gap, facet.normal * facet.slop);
         if let Ok(Some(roof)) = self.mesh.closest_hit(&self.segment(foot + slack, foot - slack)) {
-            return (along(facet.normal, foot, gap), roof.triangle);
+            return Some((along(facet.normal, foot, gap), roof.triangle));
         }
         let upward = Ray::line(point, facet.normal).within(gap - facet.slop, 0.0);
-        let distance = self.shape.cast(&upward).ok().flatten().map_or(0.0, |hit| hit.d);
-        (along(facet.normal, point, distance), facet.index)
+        let underside = self.shape.cast(&upward).ok()??;
+        Some((along(facet.normal, point, underside.d), facet.index))
     }
 
     /// A segment in the mesh's frame.

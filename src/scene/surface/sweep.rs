@@ -180,11 +180,15 @@ impl<S: Support> Search<'_, S> {
         let normal = match visitor.real_normal(facet, contact) {
             Some(normal) => normal,
             None if !facet.has_area() => return None,
-            None if impact.at_start && contact.distance < 0.0 => {
-                let sunk = visitor.sunk(facet, contact.point_a);
-                return (!visitor.came_from_aside(facet, &sunk.0)).then_some(sunk);
+            None => {
+                if impact.at_start
+                    && contact.distance < 0.0
+                    && let Some(sunk) = visitor.sunk(facet, contact.point_a)
+                {
+                    return (!visitor.came_from_aside(facet, &sunk.0)).then_some(sunk);
+                }
+                facet.facing(center - contact.point_a).normal
             }
-            None => facet.facing(center - contact.point_a).normal,
         };
         let turned = along(normal, contact.point_a, contact.distance);
         Some((Contact { converged: contact.converged, ..turned }, facet.index))
