@@ -1,0 +1,215 @@
+//! A scene that keeps changing, against a loop over all of its items.
+
+use std::ops::ControlFlow::Continue;
+
+use crampon::Batch;
+use crampon::convex::{self, Manifold, Motion, Scratch};
+use crampon::lanes::{Lanes, Widest};
+use crampon::math::{Pose, Vector};
+use crampon::ray::Ray;
+use crampon::scene::{Block, Body, Handle, Item, Scene, Slot};
+use crampon::shape::{Posed, Shape, Support};
+use fastrand::Rng;
+
+use super::families::{in_cube, pick};
+use super::levels::{any_pose, any_shape, block, build, manifolds, terrain};
+
+type Model<'a> = [(Handle, Item<'a>)];
+
+/// Calls `check` after each of many random changes, with the items that the scene should hold.
+fn for_changes(seed: u64, mut check: impl FnMut(&Scene, &Model, &mut Rng)) {
+    let meshes = [build(&terrain(6, |x, z| (x + z).sin())), build(&block([2.0; 3], [3.0; 3], 1))];
+    let rng = &mut Rng::with_seed(seed);
+    let any_item = |rng: &mut Rng| {
+        let item = match rng.usize(..50) {
+            mesh @ 0..2 => Item::mesh(meshes[mesh].at(any_pose(rng, 5.0))),
+            _ => Item::shape(any_shape(rng).at(any_pose(rng, 5.0))),
+        };
+        item.with_layers(rng.u32(1..8), rng.u32(1..8))
+    };
+    let (mut slots, mut blocks) =
+        (vec![Slot::EMPTY; 300], vec![Block::ZERO; Scene::blocks_needed(300)]);
+    let (mut scene, mut model) = (Scene::new(&mut slots, &mut blocks).unwrap(), Vec::new());
+    for round in 0..60 {
+        let (kind, count) = (round % 6, pick(rng, [1, 3, 40, 150]));
+        let mut moves = Vec::new();
+        for _ in 0..count {
+            let chosen = rng.usize(..model.len().max(1));
+            if (kind == 0 || model.is_empty()) && model.len() < 300 {
+                let item = any_item(rng);
+                model.push((scene.insert(item).unwrap(), item));
+            } else if kind == 1 && rng.bool() {
+                scene.remove(model.remove(chosen).0).unwrap();
+            } else if kind == 2 {
+                model[chosen].1 = any_item(rng);
+                scene.replace(model[chosen].0, model[chosen].1).unwrap();
+            } else if kind > 2 {
+                let (handle, item) = &mut model[chosen];
+                let (Body::Shape(Posed { pose, .. }) | Body::Mesh(Posed { pose, .. })) =
+                    &mut item.body;
+                *pose = if kind == 3 { any_pose(rng, 5.0) } else { *pose * any_pose(rng, 0.1) };
+                moves.push((*handle, *pose));
+            }
+        }
+        if rng.bool() {
+            scene.set_poses(moves).unwrap();
+        } else {
+            moves.into_iter().for_each(|(handle, pose)| scene.set_pose(handle, pose).unwrap());
+        }
+        if round % 17 == 16 {
+            scene.set_margin(pick(rng, [0.05, 0.3])).unwrap();
+        }
+        model.sort_by_key(|(handle, _)| *handle);
+        assert_eq!(scene.len(), model.len());
+        check(&scene, &model, rng);
+    }
+}
+
+fn on_layers<'a>(model: &'a Model, mask: u32) -> impl Iterator<Item = (Handle, &'a Body<'a>)> {
+    model
+        .iter()
+        .filter(move |(_, item)| item.layers & mask != 0)
+        .map(|(handle, item)| (*handle, &item.body))
+}
+
+fn overlap(body: &Body, shape: &Posed<Shape>) -> bool {
+    match body {
+        Body::Shape(other) => convex::overlap(other, shape).unwrap(),
+        Body::Mesh(mesh) => mesh.overlap(shape).unwrap(),
+    }
+}
+
+fn touches(body: &Body, shape: &Posed<Shape>, within: f32) -> Vec<Manifold> {
+    match body {
+        Body::Shape(other) => convex::manifold(other, shape, within).unwrap().into_iter().collect(),
+        Body::Mesh(mesh) => manifolds(mesh, shape, within),
+    }
+}
+
+fn first<T: PartialOrd>(all: impl Iterator<Item = T>) -> Option<T> {
+    all.reduce(|best, other| if other < best { other } else { best })
+}
+
+#[test]
+fn rays_find_the_nearest_accepted_item() {
+    let own = |pose: Pose, ray: &Ray| {
+        let direction = Pose::new(Vector::ZERO, pose.rotation).apply_inverse(ray.direction);
+        Ray { origin: pose.apply_inverse(ray.origin), direction, ..*ray }
+    };
+    for_changes(1, |scene, model, rng| {
+        let any_ray = |_| {
+            let (origin, [x, y, z]) = (in_cube(rng, 7.0, false), in_cube(rng, 2.0, false));
+            let ray = Ray::new(origin, pick(rng, [[x, y, z], [x, y, z], [0.0, y, 0.0]]));
+            pick(rng, [ray, ray, ray.within(0.5, 3.0), ray.within(f32::NEG_INFINITY, 1.0)])
+        };
+        let (mut rays, mask): (Vec<Ray>, _) = ((0..70).map(any_ray).collect(), rng.u32(1..8));
+        // Half of them run side by side, as batches look out for.
+        for step in 0..35 {
+            rays[step] = Ray::new([0.0, 9.0, 0.1], [0.01 * step as f32, -1.0, 0.0]);
+        }
+        rays[9].origin[0] = f32::NAN;
+        let accepts = |ray: usize, handle: Handle| !(ray + handle.index()).is_multiple_of(5);
+        let mut answers = vec![Ok(None); rays.len()];
+        Batch::new()
+            .scene_hits_where(scene, &rays, mask, &mut answers, |ray, hit| accepts(ray, hit.handle))
+            .unwrap();
+        for (index, (ray, answer)) in rays.iter().zip(answers).enumerate() {
+            assert_eq!(
+                answer,
+                scene.closest_hit_where(ray, mask, |hit| accepts(index, hit.handle))
+            );
+            let any = scene.any_hit_where(ray, mask, |hit| accepts(index, hit.handle));
+            assert_eq!((any, any.is_err()), (answer.map(|hit| hit.is_some()), index == 9));
+            let Ok(answer) = answer else { continue };
+            let hits = on_layers(model, mask).filter_map(|(handle, body)| {
+                let (d, normal) = match body {
+                    Body::Shape(shape) => shape.cast(ray).unwrap().map(|hit| (hit.d, hit.normal)),
+                    Body::Mesh(Posed { pose, shape }) => shape
+                        .closest_hit(&own(*pose, ray))
+                        .unwrap()
+                        .map(|hit| (hit.d, pose.rotation.apply(hit.normal))),
+                }?;
+                accepts(index, handle).then_some((d, handle, normal.0))
+            });
+            assert_eq!(answer.map(|hit| (hit.d, hit.handle, hit.normal.0)), first(hits), "{ray:?}");
+        }
+    });
+}
+
+#[test]
+fn shapes_find_what_they_overlap_touch_and_run_into() {
+    for_changes(2, |scene, model, rng| {
+        for _ in 0..12 {
+            let (shape, mask) = (any_shape(rng).at(any_pose(rng, 6.0)), rng.u32(1..8));
+            let (mut overlapping, mut touching) = (Vec::new(), Vec::new());
+            let note = |handle| {
+                overlapping.push(handle);
+                Continue(())
+            };
+            scene.overlapping::<()>(&shape, mask, note).unwrap();
+            overlapping.sort();
+            let truth = on_layers(model, mask).filter(|(_, body)| overlap(body, &shape));
+            assert_eq!(overlapping, truth.map(|(handle, _)| handle).collect::<Vec<_>>());
+
+            scene
+                .manifolds(&shape, 0.2, mask, |handle, found| {
+                    touching.push((handle, found.clone()))
+                })
+                .unwrap();
+            touching.sort_by_key(|(handle, _)| *handle);
+            let truth = on_layers(model, mask).flat_map(|(handle, body)| {
+                touches(body, &shape, 0.2).into_iter().map(move |found| (handle, found))
+            });
+            assert_eq!(touching, truth.collect::<Vec<_>>());
+
+            let turn = pick(rng, [0.0, 0.0, 0.2, 3.0]);
+            let motion = Motion::new(in_cube(rng, 4.0, false), in_cube(rng, turn, false));
+            let impacts = on_layers(model, mask).filter_map(|(handle, body)| {
+                let impact = match body {
+                    Body::Shape(other) => {
+                        convex::sweep(other, Motion::NONE, &shape, motion).unwrap()
+                    }
+                    Body::Mesh(mesh) => {
+                        mesh.sweep(&shape, motion).unwrap().map(|found| found.impact)
+                    }
+                }?;
+                Some((impact.time, impact.contact.distance, handle))
+            });
+            let found = scene.sweep(&shape, motion, mask).unwrap();
+            assert_eq!(
+                found.map(|one| (one.impact.time, one.impact.contact.distance, one.handle)),
+                first(impacts)
+            );
+        }
+    });
+}
+
+#[test]
+fn pairs_are_those_of_a_double_loop_and_come_in_one_order_at_every_width() {
+    type Found = (Vec<[Handle; 2]>, Vec<([Handle; 2], Manifold)>);
+    fn pairs<R: Lanes>(scene: &Scene) -> Found {
+        let (batch, mut found) = (Batch::<R>::default(), Found::default());
+        batch.overlapping_pairs(scene, |a, b| found.0.push([a, b])).unwrap();
+        let note = |a, b, manifold: &Manifold| found.1.push(([a, b], manifold.clone()));
+        batch.touching_pairs(scene, &mut [<Scratch>::new()], note).unwrap();
+        found
+    }
+    for_changes(3, |scene, model, _| {
+        let (mut truth, mut found) = (Found::default(), pairs::<Widest>(scene));
+        assert_eq!(found, pairs::<f32>(scene));
+        for ((first, a), (second, b)) in
+            model.iter().flat_map(|a| model.iter().map(move |b| (a, b)))
+        {
+            let is_ordered = first < second || matches!(a.body, Body::Mesh(_));
+            let Body::Shape(shape) = &b.body else { continue };
+            if is_ordered && a.layers & b.mask != 0 && b.layers & a.mask != 0 {
+                truth.0.extend(overlap(&a.body, shape).then_some([*first, *second]));
+                let touching = touches(&a.body, shape, scene.margin());
+                truth.1.extend(touching.into_iter().map(|found| ([*first, *second], found)));
+            }
+        }
+        found.0.sort();
+        found.1.sort_by_key(|(pair, _)| *pair);
+        assert_eq!(found, truth);
+    });
+}
