@@ -3,6 +3,7 @@
 mod index;
 mod item;
 mod pairs;
+mod ray_batch;
 mod rays;
 mod shapes;
 

@@ -3,13 +3,12 @@
 use core::ops::ControlFlow::{Break, Continue};
 
 use super::{Body, Handle, Scene};
+use crate::QueryError;
 use crate::convex::ShapeHit;
-use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::ray::Ray;
 use crate::scene::{MeshHit, MeshRef};
 use crate::shape::{Posed, Support};
-use crate::{Batch, Error, QueryError};
 
 /// Where a ray meets an item of a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,12 +30,14 @@ pub struct SceneHit {
     pub at_start: bool,
 }
 
+pub(super) type Answer = Result<Option<SceneHit>, QueryError>;
+
 impl SceneHit {
-    fn on_shape(handle: Handle, ShapeHit { d, normal, at_start }: ShapeHit) -> Self {
+    pub(super) fn on_shape(handle: Handle, ShapeHit { d, normal, at_start }: ShapeHit) -> Self {
         Self { handle, d, normal, triangle: u32::MAX, s: 0.0, t: 0.0, at_start }
     }
 
-    fn on_mesh(
+    pub(super) fn on_mesh(
         handle: Handle,
         mesh: &Posed<MeshRef>,
         &MeshHit { d, s, t, triangle, normal }: &MeshHit,
@@ -62,7 +63,7 @@ impl SceneHit {
 
 /// A ray in a mesh's frame, which keeps its `d`.
 #[inline]
-fn seen_by(mesh: &Posed<MeshRef>, ray: &Ray) -> Ray {
+pub(super) fn seen_by(mesh: &Posed<MeshRef>, ray: &Ray) -> Ray {
     let axes = mesh.pose.rotation.matrix();
     let origin = axes.apply_inverse(ray.origin - mesh.pose.position);
     Ray { origin, direction: axes.apply_inverse(ray.direction), ..*ray }
@@ -84,10 +85,24 @@ impl<S: Support> Scene<'_, S> {
         mask: u32,
         accept: impl Fn(&SceneHit) -> bool,
     ) -> Result<Option<SceneHit>, QueryError> {
+        self.closest_among(ray, mask, |handle, body, end| {
+            first_hit(handle, body, ray, end, &accept)
+        })
+    }
+
+    /// The closest of the hits that `hit_on` gives for the items along a ray, each with the `d` past which
+    /// it is not wanted.
+    #[inline(always)]
+    pub(super) fn closest_among(
+        &self,
+        ray: &Ray,
+        mask: u32,
+        mut hit_on: impl FnMut(Handle, &Body<S>, f32) -> Answer,
+    ) -> Answer {
         let (mut closest, mut end) = (None, ray.max);
         let failed = self.index.along(ray, Vector::ZERO, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(end) };
-            match first_hit(handle, body, ray, end, &accept) {
+            match hit_on(handle, body, end) {
                 Ok(hit) => hit.into_iter().for_each(|hit| hit.compete(&mut closest)),
                 Err(error) => return Break(error),
             }
@@ -131,7 +146,7 @@ impl<S: Support> Scene<'_, S> {
 
 /// One item's first accepted hit, which is not wanted past `end`.
 #[inline]
-fn first_hit(
+pub(super) fn first_hit(
     handle: Handle,
     body: &Body<impl Support>,
     ray: &Ray,
@@ -149,34 +164,4 @@ fn first_hit(
             mesh.shape.closest_hit_where(&own, |hit| accept(&placed(hit)))?.as_ref().map(placed)
         }
     })
-}
-
-impl<R: Lanes> Batch<R> {
-    /// [`Scene::closest_hit`] for each ray. An answer's type is the single query's `Result`, or any type
-    /// that converts from it.
-    pub fn scene_hits(
-        self,
-        scene: &Scene<impl Support>,
-        rays: &[Ray],
-        mask: u32,
-        answers: &mut [impl From<Result<Option<SceneHit>, QueryError>>],
-    ) -> Result<(), Error> {
-        self.scene_hits_where(scene, rays, mask, answers, |_, _| true)
-    }
-
-    /// [`Scene::closest_hit_where`] for each ray. The filter is also given the ray's index.
-    pub fn scene_hits_where(
-        self,
-        scene: &Scene<impl Support>,
-        rays: &[Ray],
-        mask: u32,
-        answers: &mut [impl From<Result<Option<SceneHit>, QueryError>>],
-        accept: impl Fn(usize, &SceneHit) -> bool,
-    ) -> Result<(), Error> {
-        Error::check_length(rays.len(), answers.len())?;
-        for (index, (ray, answer)) in rays.iter().zip(answers).enumerate() {
-            *answer = scene.closest_hit_where(ray, mask, |hit| accept(index, hit)).into();
-        }
-        Ok(())
-    }
 }
