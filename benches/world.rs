@@ -112,7 +112,7 @@ fn scenes(criterion: &mut Criterion) {
             bencher.iter(|| scene.set_poses(frames.next().unwrap()))
         });
         scene.set_poses(frames.next().unwrap()).unwrap();
-        let (batch, mut scratch) = (Batch::new(), vec![<Scratch>::new(); 16]);
+        let (batch, mut scratch) = (Batch::new(), vec![<Scratch>::new(); 8]);
         group.bench_function("nearby-pairs", |bencher| {
             bencher.iter(|| scene.nearby_pairs(|a, b| _ = black_box((a, b))))
         });

@@ -73,7 +73,7 @@ impl<'a> World<'a> {
         scene.set_margin(MARGIN)?;
         let handle = scene.insert(Item::mesh(level).with_layers(LEVEL, ALL_LAYERS))?;
         let bodies = vec![Body { handle, pose: level.pose, ..Body::default() }];
-        Ok(Self { scene, bodies, constraints: Vec::new(), scratch: vec![Scratch::new(); 16] })
+        Ok(Self { scene, bodies, constraints: Vec::new(), scratch: vec![Scratch::new(); 8] })
     }
 
     pub fn add(&mut self, shape: Posed<Shape<'a>>) -> Result<(), Error> {

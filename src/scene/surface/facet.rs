@@ -58,10 +58,16 @@ impl Facet {
         Borders { corners: self.corners, inward }
     }
 
-    /// Whether the triangle is under a point, by at least `margin` from each edge.
+    /// Whether the triangle is under a point, by at least `margin`, not negative, from each edge.
     #[inline]
     pub fn is_under(&self, point: Vector, margin: f32) -> bool {
-        self.has_area() && self.borders().hold(point, margin)
+        // Most points are outside, which shows without the borders' square roots.
+        let sides = Vector::<3>::from_fn(|edge| {
+            let (from, to) = (self.corners[edge], self.corners[(edge + 1) % 3]);
+            self.normal.cross(to - from).dot(point - from)
+        });
+        let is_between = sides.reduce(f32::lesser) >= 0.0 || sides.reduce(f32::larger) <= 0.0;
+        is_between && self.has_area() && self.borders().hold(point, margin)
     }
 }
 

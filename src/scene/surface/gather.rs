@@ -15,7 +15,7 @@ use crate::shape::Support;
 /// An id holds the triangle, then 4 bits for the triangle's feature and 32 for the shape's.
 pub(super) const TRIANGLE_SHIFT: u32 = 36;
 /// When one more is needed, the oldest is handed to the caller early.
-const OPEN_PATCHES: usize = 6;
+const OPEN_PATCHES: usize = 4;
 const DIRECTIONS: usize = 8;
 
 /// A contact point.

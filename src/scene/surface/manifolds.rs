@@ -104,7 +104,8 @@ impl<S: Support> Search<'_, S> {
         let mut answers = [Ok(None); GROUP];
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
         let pairs = pending.against(&self.visitor.shape);
-        let _ = batch.contact(&pairs, self.max_distance, &mut [Scratch::<32>::new()], answers);
+        let _ =
+            batch.narrow_contact(&pairs, self.max_distance, &mut [Scratch::<24>::new()], answers);
         for (facet, answer) in pending.facets().zip(answers) {
             match answer {
                 Ok(Some(contact)) => self.add_contact(facet, contact),

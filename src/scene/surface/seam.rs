@@ -4,7 +4,7 @@
 //! are found by place, so winding, unshared corners and T-junctions make no difference. A triangle that lies
 //! under the surface that the shape rests on, such as a cliff's face seen from its top, has no contact at all.
 
-use core::ops::ControlFlow::Continue;
+use core::ops::ControlFlow::{Break, Continue};
 
 use super::facet::Facet;
 use super::visitor::Visitor;
@@ -17,6 +17,8 @@ use crate::shape::Support;
 
 /// Normals within three degrees count as one direction; this is the cosine.
 pub(super) const ALIKE: f32 = 0.998_63;
+/// A little over the sine of that angle.
+const ALIKE_SLOPE: f32 = 0.053;
 /// Past 45 degrees, a neighbour is another side and not the same slope; this is the cosine.
 const SAME_SLOPE: f32 = core::f32::consts::FRAC_1_SQRT_2;
 /// A slope of a degree and a half may be the error in a curved shape's normal.
@@ -39,7 +41,8 @@ impl<S: Support> Visitor<'_, S> {
             if slope > steepest {
                 (steepest, its_normal) = (slope, other.normal);
             }
-            Continue(())
+            // Then the steepest is too steep as well, whichever it is.
+            if slope > ALIKE_SLOPE { Break(()) } else { Continue(()) }
         });
         if steepest > LEVEL_SLOPE && its_normal.dot(normal) > ALIKE {
             Some(its_normal)

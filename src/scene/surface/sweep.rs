@@ -136,8 +136,19 @@ impl<S: Support> Search<'_, S> {
         let (mut answers, motions) = ([Ok(None); GROUP], [[Motion::NONE, self.motion]; GROUP]);
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
         let motions = motions.get(..pending.len()).unwrap_or_default();
-        let _ = batch.sweep(&pending.against(&self.visitor.shape), motions, answers);
-        for (facet, answer) in pending.facets().zip(answers) {
+        let _ = batch.narrow_sweep(&pending.against(&self.visitor.shape), motions, answers);
+        // The earliest goes first, since it spares the later ones their seam tests.
+        let time = |answer: &Result<Option<Impact>, _>| {
+            answer.ok().flatten().map_or(2.0, |found| found.time)
+        };
+        let earliest = answers.iter().map(time).fold(2.0, f32::lesser);
+        let in_turn = |is_first| {
+            pending
+                .facets()
+                .zip(&*answers)
+                .filter(move |(_, answer)| (time(answer) == earliest) == is_first)
+        };
+        for (facet, answer) in in_turn(true).chain(in_turn(false)) {
             match *answer {
                 Ok(Some(impact)) => self.offer(facet, impact),
                 Ok(None) => {}

@@ -23,6 +23,9 @@ impl<S: Support, const N: usize> Pairs for Waiting<'_, S, N> {
     }
 }
 
+/// More would fill lanes better, and take more stack.
+const MANIFOLDS_AT_ONCE: usize = 32;
+
 /// What the broad phase hands on.
 enum Work<'a, S, const N: usize> {
     Shapes(&'a Waiting<'a, S, N>),
@@ -90,7 +93,7 @@ impl<R: Lanes> Batch<R> {
         scene: &Scene<impl Support>,
         mut visit: impl FnMut(Handle, Handle),
     ) -> Result<(), Error> {
-        const AT_ONCE: usize = 128;
+        const AT_ONCE: usize = 64;
         let mut report = |[a, b]: [Handle; 2], found: Result<bool, QueryError>| {
             if found? {
                 visit(a, b);
@@ -112,7 +115,7 @@ impl<R: Lanes> Batch<R> {
     /// Visits the manifold of each pair of items that are at most the scene's [`margin`](Scene::margin)
     /// apart. A mesh and a shape may have several, which come one after another.
     ///
-    /// One [`Scratch`] is enough, and one for each lane, up to 16, is fastest.
+    /// One [`Scratch`] is enough, and eight are fastest.
     pub fn touching_pairs<const VERTICES: usize>(
         self,
         scene: &Scene<impl Support>,
@@ -143,7 +146,7 @@ impl<R: Lanes> Batch<R> {
     ) -> Result<(), Error> {
         // Contacts take a quarter of the room that manifolds would.
         let (mut answers, mut outcome) = ([Ok(None); MANIFOLDS_AT_ONCE], Ok(()));
-        self.contact(
+        self.narrow_contact(
             waiting,
             margin,
             scratch,
@@ -159,5 +162,3 @@ impl<R: Lanes> Batch<R> {
         outcome
     }
 }
-
-const MANIFOLDS_AT_ONCE: usize = 48;

@@ -1,23 +1,25 @@
 //! Many rays against a scene.
 //!
-//! Each ray walks the tree alone. An item that several rays in a row have reached is likely to be reached by
+//! Each ray walks the tree alone. A shape that several rays in a row have reached is likely to be reached by
 //! the next ones too, so those are cast at it together, ahead of their turn. A wrong guess only wastes lanes.
 
-use super::rays::{Answer, first_hit, seen_by};
+use super::rays::first_hit;
 use super::{Body, Handle, Scene, SceneHit};
+use crate::convex::ShapeHit;
 use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::ray::Ray;
-use crate::scene::MeshHit;
-use crate::shape::Support;
+use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
 
-/// How many items are followed at once.
+type Answer = Result<Option<ShapeHit>, QueryError>;
+
+/// How many shapes are followed at once.
 const RUNS: usize = 4;
-/// So many rays in a row seldom reach one item by chance.
+/// So many rays in a row seldom reach one shape by chance.
 const STREAK: u8 = 3;
 const AHEAD: usize = MAX_WIDTH;
 
-/// The rays in a row that have reached one item.
+/// The rays in a row that have reached one shape.
 #[derive(Clone, Copy)]
 struct Run {
     handle: Handle,
@@ -40,7 +42,7 @@ impl Run {
         answers: [Ok(None); AHEAD],
     };
 
-    /// Notes that a ray has reached an item, and gives its run, unless all are taken.
+    /// Notes that a ray has reached a shape, and gives its run, unless all are taken.
     #[inline(always)]
     fn follow(runs: &mut [Self; RUNS], handle: Handle, ray: usize) -> Option<&mut Self> {
         let own = runs.iter().position(|run| run.handle == handle);
@@ -63,42 +65,13 @@ impl Run {
     fn cast_ahead<R: Lanes>(
         &mut self,
         batch: Batch<R>,
-        body: &Body<impl Support>,
+        shape: &Posed<impl Support>,
         rays: &[Ray],
         start: usize,
-        accept: &impl Fn(usize, &SceneHit) -> bool,
     ) {
         let rays = rays.get(start..).and_then(|rest| rest.chunks(AHEAD).next()).unwrap_or_default();
-        let handle = self.handle;
-        let outcome = match body {
-            Body::Shape(shape) => {
-                let mut hits = [Ok(None); AHEAD];
-                let outcome =
-                    batch.cast_shape(shape, rays, hits.get_mut(..rays.len()).unwrap_or_default());
-                for ((answer, hit), ray) in self.answers.iter_mut().zip(hits).zip(start..) {
-                    *answer = hit.map(|hit: Option<_>| {
-                        hit.map(|hit| SceneHit::on_shape(handle, hit))
-                            .filter(|hit| accept(ray, hit))
-                    });
-                }
-                outcome
-            }
-            Body::Mesh(mesh) => {
-                let (mut own, mut hits) = ([Ray::default(); AHEAD], [MeshHit::MISS; AHEAD]);
-                own.iter_mut().zip(rays).for_each(|(own, ray)| *own = seen_by(mesh, ray));
-                let placed = |hit: &MeshHit| SceneHit::on_mesh(handle, mesh, hit);
-                let outcome = batch.closest_hits_where(
-                    &mesh.shape,
-                    own.get(..rays.len()).unwrap_or_default(),
-                    hits.get_mut(..rays.len()).unwrap_or_default(),
-                    |lane, hit| accept(start + lane, &placed(hit)),
-                );
-                for (answer, hit) in self.answers.iter_mut().zip(hits) {
-                    *answer = hit.get().map(|hit| hit.as_ref().map(placed));
-                }
-                outcome
-            }
-        };
+        let outcome =
+            batch.narrow_cast(shape, rays, self.answers.get_mut(..rays.len()).unwrap_or_default());
         (self.start, self.end) = (start, if outcome.is_ok() { start + rays.len() } else { start });
     }
 }
@@ -136,13 +109,20 @@ impl<R: Lanes> Batch<R> {
         let mut runs = [Run::NONE; RUNS];
         for (index, (ray, answer)) in rays.iter().zip(answers).enumerate() {
             let hit_on = |handle, body: &Body<_>, end| {
-                let ahead = Run::follow(&mut runs, handle, index).and_then(|run| {
+                let accept = |hit: &SceneHit| accept(index, hit);
+                if let Body::Shape(shape) = body
+                    && let Some(run) = Run::follow(&mut runs, handle, index)
+                {
                     if run.streak >= STREAK && index >= run.end {
-                        run.cast_ahead(self, body, rays, index, &accept);
+                        run.cast_ahead(self, shape, rays, index);
                     }
-                    run.answer(index)
-                });
-                ahead.unwrap_or_else(|| first_hit(handle, body, ray, end, |hit| accept(index, hit)))
+                    if let Some(found) = run.answer(index) {
+                        return Ok(found?
+                            .map(|hit| SceneHit::on_shape(handle, hit))
+                            .filter(accept));
+                    }
+                }
+                first_hit(handle, body, ray, end, accept)
             };
             *answer = scene.closest_among(ray, mask, hit_on).into();
         }

@@ -30,14 +30,14 @@ pub struct SceneHit {
     pub at_start: bool,
 }
 
-pub(super) type Answer = Result<Option<SceneHit>, QueryError>;
+type Answer = Result<Option<SceneHit>, QueryError>;
 
 impl SceneHit {
     pub(super) fn on_shape(handle: Handle, ShapeHit { d, normal, at_start }: ShapeHit) -> Self {
         Self { handle, d, normal, triangle: u32::MAX, s: 0.0, t: 0.0, at_start }
     }
 
-    pub(super) fn on_mesh(
+    fn on_mesh(
         handle: Handle,
         mesh: &Posed<MeshRef>,
         &MeshHit { d, s, t, triangle, normal }: &MeshHit,
@@ -63,7 +63,7 @@ impl SceneHit {
 
 /// A ray in a mesh's frame, which keeps its `d`.
 #[inline]
-pub(super) fn seen_by(mesh: &Posed<MeshRef>, ray: &Ray) -> Ray {
+fn seen_by(mesh: &Posed<MeshRef>, ray: &Ray) -> Ray {
     let axes = mesh.pose.rotation.matrix();
     let origin = axes.apply_inverse(ray.origin - mesh.pose.position);
     Ray { origin, direction: axes.apply_inverse(ray.direction), ..*ray }
