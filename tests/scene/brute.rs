@@ -104,8 +104,8 @@ fn rays_find_the_nearest_accepted_item() {
         };
         let (mut rays, mask): (Vec<Ray>, _) = ((0..70).map(any_ray).collect(), rng.u32(1..8));
         // Half of them run side by side, as batches look out for.
-        for step in 0..35 {
-            rays[step] = Ray::new([0.0, 9.0, 0.1], [0.01 * step as f32, -1.0, 0.0]);
+        for (step, ray) in rays.iter_mut().enumerate().take(35) {
+            *ray = Ray::new([0.0, 9.0, 0.1], [0.01 * step as f32, -1.0, 0.0]);
         }
         rays[9].origin[0] = f32::NAN;
         let accepts = |ray: usize, handle: Handle| !(ray + handle.index()).is_multiple_of(5);
