@@ -21,7 +21,7 @@ use wide::i32x16;
 use super::batch::{Job, Run};
 use super::bundle::likeness;
 use super::goal::{Filter, Goal};
-use crate::lanes::{Lanes, Rows, compress, load_part, set_bits};
+use crate::lanes::{Lanes, Register, Rows, compress, load_part, set_bits};
 use crate::math::Vector;
 use crate::ray::Ray;
 use crate::ray::batch::lanes_of;
@@ -30,8 +30,8 @@ use crate::ray::probe::{Clock, Probe};
 use crate::scene::tree::layout::{FAN, LINKS, Link, never};
 use crate::scene::tree::walk::Packing;
 
-/// As many as fit in a call's share of the stack.
-const FLIGHTS: usize = 36;
+/// As many as fit in 16 KiB of stack beside the solver, which spills more with narrower registers.
+const FLIGHTS: usize = if Register::WIDTH == FAN { 36 } else { 32 };
 /// A ray with more children waiting than this is finished alone, on a full stack.
 const WAITING: usize = 28;
 
