@@ -228,3 +228,22 @@ fn a_plank_that_reaches_under_a_shelf_without_touching_it_has_no_contact() {
     assert_eq!(manifolds(&shelf.at([0.0; 3]), &plank, 0.02), []);
     assert_eq!(shelf.at([0.0; 3]).overlap(&plank), Ok(false));
 }
+
+#[test]
+fn a_thin_plate_that_dips_under_a_floor_is_only_pushed_up() {
+    let floor = build(&terrain(20, |_, _| 0.0));
+    let tilted = Pose::new([0.0, 0.03, 0.0], Rotation::from_axis_angle([1.0, 0.0, 0.0], 0.044));
+    let plate = Shape::from(Cuboid::new([1.0, 1e-4, 0.93])).at(tilted);
+    let found = manifolds(&floor.at([0.0; 3]), &plate, 0.02);
+    assert!(found.len() == 1 && found[0].normal == UP, "{found:?}");
+    let tilted = |found: &MeshImpact| found.impact.contact.normal[1] < 0.999;
+    assert_eq!(floor.at([0.0; 3]).sweep_where(&plate, [0.5, 0.0, 0.0], tilted), Ok(None));
+}
+
+#[test]
+fn a_ball_whose_centre_is_on_a_fold_still_has_a_contact() {
+    let (a, b) = ([0.0, 0.0, -0.75], [0.0, 0.0, 2.0]);
+    let fold = build(&[Triangle::new(a, b, [0.0, 0.5, 2.0]), Triangle::new(a, b, [2.5, 0.0, 2.0])]);
+    let ball = Shape::from(Sphere { radius: 1.5 }).at([0.0, 0.0, 1.5]);
+    assert!((least_distance(&manifolds(&fold.at([0.0; 3]), &ball, 0.0)) + 1.5).abs() < 1e-3);
+}

@@ -25,7 +25,16 @@ impl Facet {
     pub fn new(index: u32, corners: [Vector; 3], slop: f32) -> Self {
         let (u, v) = (corners[1] - corners[0], corners[2] - corners[0]);
         let scale = u.max_norm().larger(v.max_norm()).larger(f32::MIN_POSITIVE).inverse_binade();
-        Self { index, corners, normal: (u * scale).cross(v * scale).normalized(), slop }
+        let across = (u * scale).cross(v * scale);
+        // Corners in a line are no longer quite so once they are moved to the shape, and rounded.
+        let reach = corners[0].max_norm() * scale + 4.0;
+        let has_area = across.max_norm() > 16.0 * f32::EPSILON * reach;
+        Self {
+            index,
+            corners,
+            normal: if has_area { across.normalized() } else { Vector::ZERO },
+            slop,
+        }
     }
 
     /// The same triangle, with its normal on the side that `direction` points to.

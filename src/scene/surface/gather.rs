@@ -56,12 +56,14 @@ pub(super) struct Patches<'a, S> {
     visitor: &'a Visitor<'a, S>,
     open: Vec<Patch, OPEN_PATCHES>,
     oldest: usize,
+    /// The least distance so far.
+    least: f32,
     visit: &'a mut dyn FnMut(&Manifold),
 }
 
 impl<'a, S: Support> Patches<'a, S> {
     pub fn new(visitor: &'a Visitor<'a, S>, visit: &'a mut dyn FnMut(&Manifold)) -> Self {
-        Self { visitor, open: Vec::new(), oldest: 0, visit }
+        Self { visitor, open: Vec::new(), oldest: 0, least: f32::INFINITY, visit }
     }
 
     /// Whether there is a patch with this normal that is as deep as `distance`.
@@ -70,7 +72,13 @@ impl<'a, S: Support> Patches<'a, S> {
         patch.is_some_and(|patch| patch.deepest.distance <= distance + patch.slop)
     }
 
+    /// Whether there is no contact at all, or no overlap though this one is.
+    pub fn lack(&self, share: &Share) -> bool {
+        !self.least.finite() || (self.least >= 0.0 && share.deepest.distance < -share.slop)
+    }
+
     pub fn add(&mut self, share: &Share) {
+        self.least = self.least.lesser(share.deepest.distance);
         if let Some(patch) = self.open.iter_mut().find(|patch| patch.takes(share.normal)) {
             return patch.add(share);
         }

@@ -56,6 +56,7 @@ pub(super) fn find<R: Lanes, S: Support>(
         max_distance,
         patches: Patches::new(visitor, visit),
         face: (Vector::ZERO, Face::default()),
+        spare: None,
         outcome: Ok(()),
     };
     let mut pending = Pending::new();
@@ -68,6 +69,11 @@ pub(super) fn find<R: Lanes, S: Support>(
     if pending.len() > 0 {
         search.ask(batch, &mut pending);
     }
+    if let Some(spare) = &search.spare
+        && search.patches.lack(spare)
+    {
+        search.patches.add(spare);
+    }
     search.patches.finish();
     search.outcome
 }
@@ -78,6 +84,8 @@ struct Search<'a, S> {
     patches: Patches<'a, S>,
     /// The last triangle's normal and the face that the shape turns to it, with its rounding.
     face: (Vector, Face),
+    /// The deepest contact as it was found, for when triangles have only passed the shape on to each other.
+    spare: Option<Share<'static>>,
     outcome: Result<(), QueryError>,
 }
 
@@ -119,7 +127,9 @@ impl<S: Support> Search<'_, S> {
     #[inline(never)]
     fn add_contact(&mut self, facet: &Facet, contact: &Contact) {
         let (visitor, faced) = (self.visitor, facet.facing(contact.normal));
-        let is_face_on = faced.normal.dot(contact.normal) > ALIKE;
+        let is_face_on = faced.normal.dot(contact.normal) > ALIKE
+            && !visitor.is_from_beyond(facet, contact.normal);
+        self.keep_spare(Share::of_point(facet, contact));
         // What is under a triangle that the shape does not touch got there from beside it.
         let least = if contact.distance > 0.0 { 0.0 } else { f32::NEG_INFINITY };
         if is_face_on && self.add_face(&faced, true, least) <= contact.distance + 0.5 * facet.slop {
@@ -144,7 +154,10 @@ impl<S: Support> Search<'_, S> {
             && !self.patches.covers(facet.normal, visitor.lowest(facet).1)
             && let Some((sunk, index)) = visitor.sunk(facet, contact.point_a)
         {
-            let share = Share::of_point(&Facet { index, ..*facet }, &sunk);
+            let mut share = Share::of_point(facet, &sunk);
+            // Several triangles may lead to one, so the id names the one that led there too.
+            share.deepest.id =
+                id(&Facet { index, ..*facet }, [1, 3], [0; 2]) | u64::from(facet.index);
             if !visitor.came_from_aside(facet, &sunk)
                 && !visitor.is_buried(facet, visitor.center, contact.point_a)
             {
@@ -221,6 +234,14 @@ impl<S: Support> Search<'_, S> {
             || !self.visitor.is_buried(facet, self.visitor.center, share.deepest.at)
         {
             self.patches.add(share);
+        } else {
+            self.keep_spare(Share { corners: &[], ..*share });
+        }
+    }
+
+    fn keep_spare(&mut self, share: Share<'static>) {
+        if self.spare.as_ref().is_none_or(|spare| share.deepest.distance < spare.deepest.distance) {
+            self.spare = Some(share);
         }
     }
 

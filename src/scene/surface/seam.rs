@@ -31,7 +31,9 @@ impl<S: Support> Visitor<'_, S> {
     pub fn real_normal(&self, facet: &Facet, contact: &Contact) -> Option<Vector> {
         let (point, normal) = (contact.point_a, contact.normal);
         let own = facet.facing(normal).normal;
-        if (own - normal).length() <= 2.0 * LEVEL_SLOPE {
+        if self.is_from_beyond(facet, normal) {
+            return None;
+        } else if (own - normal).length() <= 2.0 * LEVEL_SLOPE {
             return Some(own);
         }
         let (mut steepest, mut its_normal) = (0.0, normal);
@@ -49,6 +51,14 @@ impl<S: Support> Visitor<'_, S> {
         } else {
             (steepest <= LOOSE_SLOPE).then_some(normal)
         }
+    }
+
+    /// Whether a normal would pull the shape on through a surface that it already dips into.
+    pub fn is_from_beyond(&self, facet: &Facet, normal: Vector) -> bool {
+        let is_alike = |hit: &MeshHit| hit.normal.dot(facet.normal).abs() > ALIKE;
+        normal.dot(facet.normal) < 0.0
+            && self.mesh.any_hit_where(&self.segment(self.center, self.lowest(facet).0), is_alike)
+                == Ok(true)
     }
 
     /// Whether a point of a triangle is hidden from the shape's `center`.

@@ -19,7 +19,7 @@ use crate::{Batch, QueryError};
 pub struct MeshImpact {
     /// The time and the contact, with the mesh as a.
     pub impact: Impact,
-    /// The triangle's position among those that the mesh was built from.
+    /// The triangle that the contact's point is on, by its position among those that the mesh was built from.
     pub triangle: u32,
 }
 
