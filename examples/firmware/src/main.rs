@@ -8,7 +8,7 @@
 
 use core::hint::black_box;
 
-use board::{exit, print, println};
+use board::{exit, write};
 use crampon::convex::{Contact, contact_within};
 use crampon::math::Vector;
 use crampon::ray::Ray;
@@ -27,9 +27,9 @@ const ROLLING: f32 = 0.995;
 extern "C" fn main() -> ! {
     match run() {
         Ok(true) => exit(0),
-        Ok(false) => println!("that is not where the level's plan puts them"),
-        Err(Error::BadBytes) => println!("the level is damaged, or from another version"),
-        Err(_) => println!("a query was refused"),
+        Ok(false) => write(b"that is not where the level's plan puts them\n"),
+        Err(Error::BadBytes) => write(b"the level is damaged, or from another version\n"),
+        Err(_) => write(b"a query was refused\n"),
     }
     exit(1)
 }
@@ -102,8 +102,9 @@ fn range(level: &MeshRef, parcel: &Solid, ray: &Ray) -> Result<f32, QueryError> 
 
 /// Prints a length below 10 by its digits, as `core`'s own formatting of numbers can panic.
 fn report(name: &str, found: f32, expected: f32) -> bool {
-    let digit = |unit: u32| char::from(b'0' + ((found * 1000.0 + 0.5) as u32 / unit % 10) as u8);
-    print!("{name}: {}.{}{}{}\n", digit(1000), digit(100), digit(10), digit(1));
+    let digit = |unit: u32| b'0' + ((found * 1000.0 + 0.5) as u32 / unit % 10) as u8;
+    write(name.as_bytes());
+    write(&[b':', b' ', digit(1000), b'.', digit(100), digit(10), digit(1), b'\n']);
     (found - expected).abs() < 0.005
 }
 

@@ -11,7 +11,14 @@ use core::arch::asm;
 use cortex_m_rt as _;
 #[cfg(target_arch = "riscv32")]
 use riscv_rt as _;
-pub use semihosting::{print, println, process::exit};
+use semihosting::io::{Write, stdout};
+pub use semihosting::{println, process::exit};
+
+/// Prints text as it is. Unlike [`println`], this has no path to a panic.
+pub fn write(text: &[u8]) {
+    // There is nowhere to report that output fails.
+    let _ = stdout().and_then(|mut out| out.write(text));
+}
 
 /// What a call took.
 #[derive(Clone, Copy)]
