@@ -15,11 +15,24 @@ const ORIGIN_PADDING: f32 = 8.0 * ROUNDING;
 /// than the padding and keeps zero out of the divisor.
 const LEAST_SHARE: f32 = ROUNDING / 256.0;
 
+/// Times round the same way on every target, so that a caller's visitor sees one order everywhere.
+pub(crate) const STEADY: bool = true;
+/// Times round whichever way is faster, for searches whose answer does not depend on the order.
+pub(crate) const LOOSE: bool = false;
+
 /// The time at which a plane across each axis is reached, as `coordinate * rate + offset`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock<R: Lanes = f32> {
     pub rate: Vector<3, R>,
     pub offset: Vector<3, R>,
+}
+
+impl<R: Lanes> Clock<R> {
+    #[inline(always)]
+    fn time<const IS_STEADY: bool>(&self, axis: usize, sides: Vector<3, R>) -> R {
+        let (side, rate, offset) = (sides[axis], self.rate[axis], self.offset[axis]);
+        if IS_STEADY { side * rate + offset } else { side.loose_mul_add(rate, offset) }
+    }
 }
 
 /// Something that moves along a line. Its time is `d` scaled by a power of two, so that a
@@ -67,11 +80,11 @@ impl<R: Lanes> Probe<R> {
     /// The times of entry and exit, cut to the probe's range, given the sides that it reaches first
     /// and last. A NaN cuts nothing.
     #[inline(always)]
-    pub fn span(&self, first: Vector<3, R>, last: Vector<3, R>) -> (R, R) {
+    fn span<const IS_STEADY: bool>(&self, first: Vector<3, R>, last: Vector<3, R>) -> (R, R) {
         let (Self { entry, exit, .. }, mut start, mut end) = (self, self.start, self.end);
         for axis in 0..3 {
-            start = first[axis].loose_mul_add(entry.rate[axis], entry.offset[axis]).larger(start);
-            end = last[axis].loose_mul_add(exit.rate[axis], exit.offset[axis]).lesser(end);
+            start = entry.time::<IS_STEADY>(axis, first).larger(start);
+            end = exit.time::<IS_STEADY>(axis, last).lesser(end);
         }
         (start, end)
     }
@@ -85,7 +98,7 @@ impl<R: Lanes> Probe<R> {
                 R::select(self.entry.rate[axis].less(R::ZERO), backwards[axis], forwards[axis])
             })
         };
-        let (start, end) = self.span(side(min, max), side(max, min));
+        let (start, end) = self.span::<LOOSE>(side(min, max), side(max, min));
         start.at_most(end)
     }
 
@@ -134,6 +147,16 @@ impl Probe {
         octant: usize,
         row: impl Fn(usize) -> &'a [f32; MAX_WIDTH],
     ) -> (u32, [u32; MAX_WIDTH]) {
+        self.meet_as::<R, LOOSE>(octant, row)
+    }
+
+    /// [`meet`](Self::meet), either [`STEADY`] or [`LOOSE`].
+    #[inline(always)]
+    pub fn meet_as<'a, R: Lanes, const IS_STEADY: bool>(
+        &self,
+        octant: usize,
+        row: impl Fn(usize) -> &'a [f32; MAX_WIDTH],
+    ) -> (u32, [u32; MAX_WIDTH]) {
         let probe = self.map(|&value| R::splat(value));
         let (mut met, mut times) = (0, [0.0; MAX_WIDTH]);
         for part in 0..MAX_WIDTH / R::WIDTH {
@@ -143,7 +166,7 @@ impl Probe {
                     |axis| load_part(row(2 * axis + ((octant >> axis ^ last) & 1)), part),
                 )
             };
-            let (start, end) = probe.span(sides(0), sides(1));
+            let (start, end) = probe.span::<IS_STEADY>(sides(0), sides(1));
             met |= start.at_most(end).bitmask() << (part * R::WIDTH);
             store_part(&mut times, part, start.larger(R::ZERO));
         }

@@ -15,7 +15,7 @@ use crate::ray::Ray;
 use crate::ray::cramer::{SHEARED_SIZE, cull_margin, size};
 use crate::ray::patch::Flat;
 use crate::ray::picks::Picks;
-use crate::ray::probe::{Clock, Probe};
+use crate::ray::probe::{Clock, LOOSE, Probe};
 use crate::scene::tree::layout::{FAN, Leaf, child_box};
 use crate::shape::Triangle;
 
@@ -68,7 +68,7 @@ fn enclose<R: Lanes>(rays: &Ray<3, R>, apart: R, bounds: &Aabb) -> Probe {
         |axis| {
             let steps = rays.direction[axis].abs();
             let (fastest, slowest) = (steps.greatest(), (-steps).greatest());
-            f32x4::new([fastest, slowest, fastest, slowest])
+            f32x4::from([fastest, slowest, fastest, slowest])
                 .copysign(f32x4::splat(leader.direction[axis]))
         },
     );
@@ -104,7 +104,7 @@ fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bund
     let (view, octant, depth_axis) = (job.view, bundle.octant(), run.shear.depth_axis(0));
     let (mut limits, mut tested) =
         (R::select(Mask::from_bitmask(run.live), run.rays.max, -R::ONE), 0);
-    let flow = view.walk::<R, bool>(
+    let flow = view.walk::<R, bool, LOOSE>(
         &mut bundle,
         #[inline(always)]
         |leaf, place, bundle| {

@@ -10,7 +10,7 @@ use crate::lanes::{Block, Register, set_bits};
 use crate::math::Vector;
 use crate::ray::cramer::Shear;
 use crate::ray::patch::Border;
-use crate::ray::probe::Probe;
+use crate::ray::probe::{LOOSE, Probe};
 use crate::ray::{Hit, Outcome, Ray, exact};
 use crate::scene::tree::layout::{Leaf, View};
 
@@ -127,7 +127,7 @@ impl View<'_, ROWS> {
             return false;
         }
         let (shear, mut probe) = (Shear::new(ray), Probe::new(ray, Vector::ZERO, &self.bounds));
-        let flow = self.walk::<Register, ()>(
+        let flow = self.walk::<Register, (), LOOSE>(
             &mut probe,
             #[inline(always)]
             |leaf, _, probe| {

@@ -7,7 +7,7 @@ use crate::QueryError;
 use crate::lanes::{Block, Register, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
-use crate::ray::probe::Probe;
+use crate::ray::probe::{Probe, STEADY};
 use crate::scene::tree::boxes::nearest_first;
 use crate::scene::tree::layout::Leaf;
 use crate::scene::tree::walk::overlaps;
@@ -44,7 +44,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
     ) -> Result<Option<B>, QueryError> {
         let view = self.view();
         let mut probe = Probe::checked(ray, half_extents, &view.bounds)?;
-        let flow = view.walk::<Register, B>(&mut probe, |leaf, _, probe| {
+        let flow = view.walk::<Register, B, STEADY>(&mut probe, |leaf, _, probe| {
             let boxes = leaf.boxes::<Register>();
             nearest_first(
                 probe,

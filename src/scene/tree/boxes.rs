@@ -9,7 +9,7 @@ use super::walk::{Packing, overlaps};
 use crate::lanes::{Block, Register, set_bits};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
-use crate::ray::probe::Probe;
+use crate::ray::probe::{Probe, STEADY};
 use crate::{Error, QueryError};
 
 /// A leaf's rows: low x, high x, and so on, and the indices.
@@ -125,7 +125,7 @@ impl<S: AsRef<[Block]>> Tree<S> {
     ) -> Result<Option<B>, QueryError> {
         let view = self.view();
         let mut probe = Probe::checked(ray, half_extents, &view.bounds)?;
-        let flow = view.walk::<Register, B>(&mut probe, |leaf, _, probe| {
+        let flow = view.walk::<Register, B, STEADY>(&mut probe, |leaf, _, probe| {
             let boxes = |row| leaf.row(row);
             nearest_first(probe, leaf.lanes(), boxes, |lane| visit(leaf.index(lane) as usize))
         });
@@ -137,7 +137,7 @@ impl<S: AsRef<[Block]>> Tree<S> {
         let view = self.view();
         let children = view.nodes.iter().flat_map(|node| (0..FAN).map(move |child| (node, child)));
         for (node, child) in children {
-            let (link, bounds) = (Link(node[LINKS].0[child]), child_box(node, child));
+            let (link, bounds) = (Link(node[LINKS].0[child % FAN]), child_box(node, child));
             if link.is_node() || bounds.is_empty() {
                 continue;
             }
@@ -187,7 +187,7 @@ pub(crate) fn nearest_first<'a, B>(
     boxes: impl Fn(usize) -> &'a [f32; FAN],
     mut visit: impl FnMut(usize) -> ControlFlow<B, f32>,
 ) -> ControlFlow<B> {
-    let (met, times) = probe.meet::<Register>(probe.octant(), &boxes);
+    let (met, times) = probe.meet_as::<Register, STEADY>(probe.octant(), &boxes);
     let present = overlaps(&Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]), &boxes);
     let (packing, mut words) = (Packing::for_places(FAN - 1), [0; FAN]);
     let count = packing.sort(met & lanes & present, &times, 0, &mut words);

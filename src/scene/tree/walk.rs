@@ -81,7 +81,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
     /// Visits the leaves that a probe meets, roughly from the nearest on, with their places. The
     /// visitor may shorten the probe.
     #[inline(always)]
-    pub fn walk<R: Lanes, B>(
+    pub fn walk<R: Lanes, B, const IS_STEADY: bool>(
         &self,
         probe: &mut Probe,
         mut visit: impl FnMut(Leaf<'a, ROWS>, usize, &mut Probe) -> ControlFlow<B>,
@@ -98,7 +98,7 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
             } else if let Some(node) = self.nodes.get(link.position())
                 && let Some(out) = stack.get_mut(height..).and_then(<[u32]>::first_chunk_mut)
             {
-                let (met, times) = probe.meet::<R>(octant, |row| node[row].floats());
+                let (met, times) = probe.meet_as::<R, IS_STEADY>(octant, |row| node[row].floats());
                 let first = link.position() * FAN;
                 // Most nodes have one child that is met, which need not wait.
                 if met.is_power_of_two() {
