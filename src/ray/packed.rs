@@ -42,7 +42,7 @@ impl<P: Patch, R: Lanes> Packed<P, R> {
                 #[inline(always)]
                 |lane| {
                     let points = patch(lane).points();
-                    let value = |at: usize| points[at / 3][at % 3];
+                    let value = |at: usize| points[at / 3 % 3][at % 3];
                     [value(first), value(first + 1), value(first + 2), value(first + 3)]
                 },
             )

@@ -85,8 +85,9 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
         } else if self.groups() <= FEW_GROUPS {
             self.search_few::<R, A>(rays, answers, &found);
         } else {
-            for (rays, answers) in rays.chunks(CHUNK).zip(answers.chunks_mut(CHUNK)) {
-                self.search_chunk::<R, A>(rays, answers, &found);
+            let mut places = answers.chunks_mut(CHUNK);
+            for rays in rays.chunks(CHUNK) {
+                self.search_chunk::<R, A>(rays, places.next().unwrap_or_default(), &found);
             }
         }
         Ok(())

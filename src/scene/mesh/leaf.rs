@@ -17,11 +17,11 @@ impl Leaf<'_, ROWS> {
         depth_axis: usize,
         take: impl Fn(&[f32; FAN]) -> R,
     ) -> [Vector<3, R>; 3] {
-        let mut corners = [Vector::ZERO; 3];
-        for (turned, axis) in turned_axes(depth_axis).into_iter().enumerate() {
-            for (corner, row) in corners.iter_mut().zip(self.three_rows(axis)) {
-                corner[turned] = take(row);
-            }
+        let (mut corners, axes) = ([Vector::ZERO; 3], turned_axes(depth_axis));
+        for turned in 0..3 {
+            let [a, b, c] = self.three_rows(axes[turned]);
+            (corners[0][turned], corners[1][turned], corners[2][turned]) =
+                (take(a), take(b), take(c));
         }
         corners
     }

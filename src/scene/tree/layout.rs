@@ -194,7 +194,8 @@ impl<'a, const ROWS: usize> Leaf<'a, ROWS> {
             .get(triple * (3 * self.count)..)
             .and_then(<[f32]>::first_chunk::<{ 3 * FAN }>);
         let rest = rest.unwrap_or(&[0.0; 3 * FAN]);
-        let row = |row: usize| rest[row * self.count..].first_chunk().unwrap_or(&[0.0; FAN]);
+        let row =
+            |row: usize| rest[row * self.count.min(FAN)..].first_chunk().unwrap_or(&[0.0; FAN]);
         [row(0), row(1), row(2)]
     }
 
