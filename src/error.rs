@@ -4,6 +4,8 @@ use core::fmt;
 
 /// Why a call was refused. A refused call leaves the caller's data as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Error {
     /// Two slices that go together differ in length.
@@ -41,7 +43,11 @@ pub enum Error {
 
 /// Why one query has no answer. In a batch, the other queries are not affected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+// As wide as an answer's fields, so that a `Result` is not copied at odd offsets.
+#[repr(u32)]
 pub enum QueryError {
     /// A shape is empty, or has a size that is negative or not finite.
     BadShape,

@@ -1,4 +1,4 @@
-//! Values keep their meaning on the way to and from other math crates.
+//! Values keep their meaning on the way to and from other crates.
 
 #![cfg(any(feature = "glam", feature = "micromath", feature = "mint"))]
 
@@ -96,3 +96,51 @@ mod with_micromath {
         }
     }
 }
+
+#[cfg(feature = "serde")]
+mod through_serde {
+    use crampon::shape::{Cuboid, Hull, OwnedHull, Posed, Support};
+
+    use super::*;
+
+    #[test]
+    fn a_posed_shape_is_plain_arrays_and_comes_back_equal() {
+        let posed = Cuboid::new([1.0, 2.0, 3.0]).at(Pose::new([4.0, 5.0, 6.0], CYCLE));
+        let text = r#"{"pose":{"position":[4.0,5.0,6.0],"rotation":[1.0,1.0,1.0,1.0]},"shape":{"half_extents":[1.0,2.0,3.0]}}"#;
+        assert_eq!(serde_json::to_string(&posed).unwrap(), text);
+        assert_eq!(serde_json::from_str::<Posed<Cuboid>>(text).unwrap(), posed);
+    }
+
+    #[test]
+    fn a_hull_is_its_points_and_bad_ones_are_refused() {
+        let points = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+        let text = serde_json::to_string(&Hull::new(&points).unwrap()).unwrap();
+        assert_eq!(
+            serde_json::from_str::<OwnedHull<3, 2>>(&text).unwrap().as_hull().points(),
+            points
+        );
+        assert!(serde_json::from_str::<OwnedHull<2, 2>>(&text).is_err());
+        for bad in ["[]", "[[1]]", "[[1,2,3]]"] {
+            assert!(serde_json::from_str::<OwnedHull<3, 2>>(bad).is_err(), "{bad}");
+        }
+    }
+}
+
+#[cfg(feature = "bytemuck")]
+#[test]
+fn floats_cast_to_rays_and_poses_in_the_order_of_their_fields() {
+    let ray: crampon::ray::Ray = bytemuck::cast([1f32, 2.0, 3.0, 0.5, 4.0, 5.0, 6.0, 7.0]);
+    assert_eq!(ray, crampon::ray::Ray::new([1.0, 2.0, 3.0], [4.0, 5.0, 6.0]).within(0.5, 7.0));
+    let pose: Pose = bytemuck::cast([4f32, 5.0, 6.0, 1.0, 1.0, 1.0, 1.0]);
+    assert_eq!(pose, Pose::new([4.0, 5.0, 6.0], CYCLE));
+}
+
+#[cfg(feature = "defmt")]
+const _: fn() = || {
+    fn can_be_logged<T: defmt::Format>() {}
+    can_be_logged::<(
+        crampon::Error,
+        crampon::convex::Manifold,
+        crampon::shape::Posed<crampon::shape::Shape>,
+    )>();
+};

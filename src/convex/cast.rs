@@ -11,6 +11,8 @@ use crate::shape::{Core, MAX_REACH, Packed, Point, Posed, Support};
 
 /// Where a ray meets a convex shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct ShapeHit<const D: usize = 3> {
     /// The least `d` of the ray's range that is in the shape, in units of the ray's direction.

@@ -45,10 +45,12 @@ pub fn contact_within<const D: usize>(
 ///
 /// It is only a direction to look in first: a stale one, or another pair's, costs time and nothing else.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct WarmStart<const D: usize = 3> {
     /// The last normal, in a's frame.
-    pub(super) normal: Vector<D>,
+    pub(crate) normal: Vector<D>,
 }
 
 impl<const D: usize> WarmStart<D> {

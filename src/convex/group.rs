@@ -131,7 +131,7 @@ pub(super) fn answer_all<
 
     let is_mixed = count > R::WIDTH && first.0.shape.form().or(first.1.shape.form()).is_some();
     let mut group = Group { pairs: [first; MAX_WIDTH], indices: [0; MAX_WIDTH], lanes: 0 };
-    let mut order = is_mixed.then(|| [0u16; RUN]);
+    let mut order = if is_mixed { Some([0u16; RUN]) } else { None };
     for start in (0..count).step_by(RUN) {
         let length = RUN.min(count - start);
         if let Some(order) = &mut order {

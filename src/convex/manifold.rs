@@ -12,6 +12,8 @@ use crate::shape::{Core, Face, Posed, Support};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Manifold<const D: usize = 3> {
     /// A unit vector from a to b.
     pub normal: Vector<D>,
@@ -23,6 +25,8 @@ pub struct Manifold<const D: usize = 3> {
 
 /// One point of a [`Manifold`], in the world's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct ManifoldPoint<const D: usize = 3> {
     /// Names the corner, edge or face of each shape that made the point. It stays the same from frame to

@@ -7,6 +7,8 @@ use crate::math::{Pose, Rotation, Vector};
 ///
 /// A plain array or a [`Vector`] converts to a motion without a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Motion<const D: usize = 3> {
     /// The whole move: a velocity times the time step.

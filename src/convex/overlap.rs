@@ -82,6 +82,8 @@ fn within_radius<const D: usize, R: Lanes>(
 /// Moving b by `depth` along `normal` always separates the shapes, but the normal is that of the surface
 /// where the line between their centres leaves it, so a much shorter move may exist. [`contact`](super::contact) finds that.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct PenetrationEstimate<const D: usize = 3> {
     /// How far the shapes reach into each other along the normal; never less than the true depth.

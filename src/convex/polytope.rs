@@ -123,7 +123,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     pub const fn new() -> Self {
         const {
             assert!(
-                VERTICES % 8 == 0 && 8 <= VERTICES && VERTICES <= 64,
+                VERTICES.is_multiple_of(8) && 8 <= VERTICES && VERTICES <= 64,
                 "VERTICES is a multiple of 8 from 8 to 64"
             )
         };

@@ -6,6 +6,8 @@ use crate::math::Vector;
 
 /// How two shapes stand to each other: apart, touching or overlapping. All is in the world's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Contact<const D: usize = 3> {
     /// The gap; where negative, minus the shortest move that separates the shapes.

@@ -13,6 +13,8 @@ use crate::shape::{Core, Posed, Support};
 
 /// The first touch of a sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Impact<const D: usize = 3> {
     /// The share of the motion, from 0 to 1, after which the shapes touch.

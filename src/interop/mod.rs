@@ -1,11 +1,15 @@
-//! Conversions to and from other math crates, each behind the feature of its name.
+//! Conversions to and from other crates, each behind the feature of its name.
 
+#[cfg(feature = "bytemuck")]
+mod bytemuck;
 #[cfg(feature = "glam")]
 mod glam;
 #[cfg(feature = "micromath")]
 mod micromath;
 #[cfg(feature = "mint")]
 mod mint;
+#[cfg(feature = "serde")]
+mod serde;
 
 /// `From` in both directions between `Vector<D>` and a type that converts to and from an array.
 #[cfg(any(feature = "glam", feature = "mint"))]

@@ -4,6 +4,9 @@
 //! same way on every target, so each lane of a batch gives the bits of the single query.
 
 mod block;
+mod mask;
+#[cfg(feature = "bytemuck")]
+pub(crate) mod plain;
 mod scalar;
 mod shuffle;
 mod simd;

@@ -65,6 +65,7 @@ impl<R: Lanes> Rows<R> {
 }
 
 #[inline(always)]
+#[allow(clippy::redundant_closure, reason = "a call through a reference is not inlined")]
 pub(super) fn rows_8(row: impl Fn(usize) -> [f32; 4]) -> [f32x8; 4] {
     #[cfg(target_feature = "avx")]
     {
@@ -77,10 +78,20 @@ pub(super) fn rows_8(row: impl Fn(usize) -> [f32; 4]) -> [f32x8; 4] {
         transpose_blocks!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps)
     }
     #[cfg(not(target_feature = "avx"))]
-    join(rows_4(&row), rows_4(|lane| row(lane + 4)))
+    join(
+        rows_4(
+            #[inline(always)]
+            |lane| row(lane),
+        ),
+        rows_4(
+            #[inline(always)]
+            |lane| row(lane + 4),
+        ),
+    )
 }
 
 #[inline(always)]
+#[allow(clippy::redundant_closure, reason = "a call through a reference is not inlined")]
 pub(super) fn rows_16(row: impl Fn(usize) -> [f32; 4]) -> [f32x16; 4] {
     #[cfg(target_feature = "avx512f")]
     {
@@ -97,7 +108,16 @@ pub(super) fn rows_16(row: impl Fn(usize) -> [f32; 4]) -> [f32x16; 4] {
         transpose_blocks!(rows, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps)
     }
     #[cfg(not(target_feature = "avx512f"))]
-    join(rows_8(&row), rows_8(|lane| row(lane + 8)))
+    join(
+        rows_8(
+            #[inline(always)]
+            |lane| row(lane),
+        ),
+        rows_8(
+            #[inline(always)]
+            |lane| row(lane + 8),
+        ),
+    )
 }
 
 #[cfg(not(target_feature = "avx512f"))]

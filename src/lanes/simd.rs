@@ -2,17 +2,18 @@
 
 use wide::{f32x4, f32x8, f32x16, u32x4, u32x8, u32x16};
 
-use super::{EXPONENT_BITS, Lanes, Mask, sealed::Sealed, shuffle};
+use super::mask::{Compare, Mask16};
+use super::{EXPONENT_BITS, Lanes, sealed::Sealed, shuffle};
 
 macro_rules! impl_lanes {
-    ($floats:ident, $words:ident, $width:literal, $from_rows:path, $from_points:path) => {
+    ($floats:ident, $words:ident, $mask:ty, $width:literal, $from_rows:path, $from_points:path) => {
         impl Sealed for $floats {}
 
         impl Lanes for $floats {
             const WIDTH: usize = $width;
             const ZERO: Self = $floats::splat(0.0);
             const ONE: Self = $floats::splat(1.0);
-            type Mask = Self;
+            type Mask = $mask;
 
             #[inline(always)]
             fn splat(value: f32) -> Self {
@@ -38,20 +39,20 @@ macro_rules! impl_lanes {
                 }
             }
             #[inline(always)]
-            fn less(self, other: Self) -> Self {
-                self.simd_lt(other)
+            fn less(self, other: Self) -> $mask {
+                <$mask as Compare<Self>>::less(self, other)
             }
             #[inline(always)]
-            fn at_most(self, other: Self) -> Self {
-                self.simd_le(other)
+            fn at_most(self, other: Self) -> $mask {
+                <$mask as Compare<Self>>::at_most(self, other)
             }
             #[inline(always)]
-            fn equals(self, other: Self) -> Self {
-                self.simd_eq(other)
+            fn equals(self, other: Self) -> $mask {
+                <$mask as Compare<Self>>::equals(self, other)
             }
             #[inline(always)]
-            fn select(mask: Self, yes: Self, no: Self) -> Self {
-                $floats::select(mask, yes, no)
+            fn select(mask: $mask, yes: Self, no: Self) -> Self {
+                <$mask as Compare<Self>>::choose(mask, yes, no)
             }
             #[inline(always)]
             fn abs(self) -> Self {
@@ -94,25 +95,9 @@ macro_rules! impl_lanes {
                 self.fast_max(other)
             }
         }
-
-        impl Mask for $floats {
-            #[inline(always)]
-            fn uniform(value: bool) -> Self {
-                Self::from_bits($words::splat(if value { u32::MAX } else { 0 }))
-            }
-            #[inline(always)]
-            fn from_bitmask(bits: u32) -> Self {
-                let own_bit = $words::from_array(core::array::from_fn(|lane| 1 << lane));
-                Self::from_bits(($words::splat(bits) & own_bit).simd_eq(own_bit))
-            }
-            #[inline(always)]
-            fn bitmask(self) -> u32 {
-                self.to_bitmask()
-            }
-        }
     };
 }
 
-impl_lanes!(f32x4, u32x4, 4, shuffle::rows_4, shuffle::points_4);
-impl_lanes!(f32x8, u32x8, 8, shuffle::rows_8, shuffle::points_8);
-impl_lanes!(f32x16, u32x16, 16, shuffle::rows_16, shuffle::points_16);
+impl_lanes!(f32x4, u32x4, f32x4, 4, shuffle::rows_4, shuffle::points_4);
+impl_lanes!(f32x8, u32x8, f32x8, 8, shuffle::rows_8, shuffle::points_8);
+impl_lanes!(f32x16, u32x16, Mask16, 16, shuffle::rows_16, shuffle::points_16);

@@ -7,6 +7,8 @@ use crate::lanes::Lanes;
 
 /// A rotation about the origin followed by a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Pose<const D: usize = 3, R: Lanes = f32> {
     /// Where the shape's own origin goes.

@@ -5,11 +5,14 @@ use core::ops::Mul;
 use super::Vector;
 use crate::lanes::Lanes;
 
-/// A rotation, as the quaternion `[x, y, z, w]`. In two dimensions it turns about Z: `x` and `y` are zero.
+/// A rotation, as the quaternion `[x, y, z, w]`. In two dimensions it turns about Z: `x` and `y` play no part.
 ///
 /// The quaternion need not have unit length, so one that has drifted never scales a shape.
 /// Any length from 1e-6 to 1e6 will do.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Rotation<const D: usize = 3, R = f32>([R; 4]);
 
@@ -59,7 +62,7 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     #[inline(always)]
     fn norm_squared(self) -> R {
         let [x, y, z, w] = self.0;
-        (x * x + y * y) + (z * z + w * w)
+        if D == 2 { z * z + w * w } else { (x * x + y * y) + (z * z + w * w) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -67,6 +70,12 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         let [x, y, z, w] = self.0;
         let twice = R::splat(2.0) / self.norm_squared();
         let (i, j, k) = (x * twice, y * twice, z * twice);
+        if D == 2 {
+            let first = Vector([R::ONE - z * k, w * k]);
+            return Matrix::from_fn(|axis| {
+                if axis == 0 { first } else { first.perpendicular() }.resized()
+            });
+        }
         let columns = [
             [R::ONE - (y * j + z * k), x * j + w * k, x * k - w * j],
             [x * j - w * k, R::ONE - (x * i + z * k), y * k + w * i],
@@ -135,6 +144,9 @@ impl<const D: usize, R: Lanes> Mul for Rotation<D, R> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let ([x, y, z, w], [i, j, k, r]) = (self.0, other.0);
+        if D == 2 {
+            return Self([R::ZERO, R::ZERO, w * k + z * r, w * r - z * k]);
+        }
         // Paired so that a rotation times its inverse has a vector part of exactly zero.
         Self([
             (w * i + x * r) + (y * k - z * j),

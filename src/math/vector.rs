@@ -6,6 +6,8 @@ use crate::lanes::Lanes;
 
 /// A point or a direction in `D` dimensions, one for each lane of `R`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
 pub struct Vector<const D: usize = 3, R = f32>(pub [R; D]);
 

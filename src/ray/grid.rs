@@ -9,6 +9,8 @@ use crate::math::Vector;
 
 /// The side through which a ray enters a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(u8)]
 pub enum BlockFace {
     /// The side with the least x.
@@ -53,6 +55,8 @@ impl BlockFace {
 
 /// Where a ray enters a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct BlockHit {
     /// `d`, and `(s, t)` on the face's [`patch`](BlockFace::patch).

@@ -6,6 +6,8 @@ use crate::shape::Triangle;
 
 /// The points `origin + s·u + t·v` for all `s` and `t`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Plane {
     /// The point where `s` and `t` are zero.
@@ -18,6 +20,8 @@ pub struct Plane {
 
 /// The points `origin + s·u + t·v` for `s` and `t` from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Parallelogram {
     /// The corner where `s` and `t` are zero.

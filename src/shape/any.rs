@@ -11,6 +11,8 @@ use crate::math::Vector;
 
 /// Any built-in shape, for slices and scenes that mix them. It gives the bits that the shape's own type gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[allow(missing_docs, reason = "each variant holds the type of its name")]
 #[repr(C, u32)]
 pub enum Shape<'a, const D: usize = 3> {

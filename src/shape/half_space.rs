@@ -6,6 +6,8 @@ use crate::math::Vector;
 ///
 /// It has no farthest point, so it is not a [`Support`](super::Support) shape: its queries are its methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct HalfSpace<const D: usize = 3> {
     /// A point of the plane.

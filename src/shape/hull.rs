@@ -12,6 +12,7 @@ use crate::{Error, QueryError};
 /// The points may come in any order, repeat, lie inside, or all lie on a plane or a line.
 /// A query's time grows with their number.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Hull<'a, const D: usize = 3> {
     points: &'a [[f32; D]],
     extent: Extent<D>,
@@ -19,6 +20,7 @@ pub struct Hull<'a, const D: usize = 3> {
 
 /// The convex hull of up to `N` points, which it owns.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct OwnedHull<const N: usize, const D: usize = 3> {
     points: heapless::Vec<[f32; D], N>,
     extent: Extent<D>,
@@ -26,6 +28,7 @@ pub struct OwnedHull<const N: usize, const D: usize = 3> {
 
 /// The parts of a hull's outline, found once.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 struct Extent<const D: usize> {
     mean: Vector<D>,
     center: Vector<D>,

@@ -6,10 +6,14 @@ use crate::math::Vector;
 
 /// A point at the origin of its frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point;
 
 /// A ball about the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Sphere {
     /// The radius.
@@ -18,6 +22,8 @@ pub struct Sphere {
 
 /// A box about the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Cuboid<const D: usize = 3> {
     /// Half the length of each side.
@@ -26,6 +32,8 @@ pub struct Cuboid<const D: usize = 3> {
 
 /// A segment along Y, swept by a ball.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Capsule {
     /// The ball's radius.
@@ -36,6 +44,8 @@ pub struct Capsule {
 
 /// A cylinder along Y; in two dimensions, a rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Cylinder {
     /// The radius.
@@ -46,6 +56,8 @@ pub struct Cylinder {
 
 /// A cone with its apex at `+half_height` on Y and its base at `-half_height`; in two dimensions, a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Cone {
     /// The radius of the base.
@@ -56,6 +68,8 @@ pub struct Cone {
 
 /// An ellipsoid about the origin; in two dimensions, an ellipse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Ellipsoid<const D: usize = 3> {
     /// The radius along each axis.

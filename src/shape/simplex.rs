@@ -6,6 +6,8 @@ use crate::math::{Aabb, Vector};
 
 /// A straight segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Segment<const D: usize = 3> {
     /// The two ends.
@@ -14,6 +16,8 @@ pub struct Segment<const D: usize = 3> {
 
 /// A triangle, solid and two-sided.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Triangle<const D: usize = 3> {
     /// The corners. A ray's `(s, t)` is measured from the first towards the second and the third.

@@ -177,6 +177,8 @@ impl<const D: usize> Support<D> for &(dyn Support<D> + Sync + '_) {
 
 /// A shape and where it stands. The shape may be a reference, so that many share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Posed<S: ?Sized, const D: usize = 3> {
     /// Takes the shape's own frame to the world.

@@ -7,6 +7,8 @@ use crate::math::Vector;
 
 /// A shape swept by a ball, which grows it and rounds its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Rounded<S> {
     /// The shape before rounding.
@@ -17,6 +19,8 @@ pub struct Rounded<S> {
 
 /// A shape stretched along its own axes, rounding included. A negative factor mirrors it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Scaled<S, const D: usize = 3> {
     /// The shape before scaling.
@@ -27,6 +31,8 @@ pub struct Scaled<S, const D: usize = 3> {
 
 /// The Minkowski sum: the first shape swept over every point of the second.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Sum<A, B>(pub A, pub B);
 

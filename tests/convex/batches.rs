@@ -177,7 +177,7 @@ fn own_types_the_enum_and_trait_objects_give_the_same_bits() {
     let triangle = Triangle::new([0.0, 1.0, 0.0], [1.0, -0.5, 0.0], [-0.5, 0.0, 1.0]);
     typed_matches(Point, &Shape::from(Point));
     typed_matches(capsule, &Shape::from(capsule));
-    typed_matches(&cuboid, &Shape::from(cuboid));
+    typed_matches::<&Cuboid>(&cuboid, &Shape::from(cuboid));
     typed_matches(triangle, &Shape::from(triangle));
     typed_matches(&cylinder as &dyn Support, &cylinder);
     let wrapped = Sum(

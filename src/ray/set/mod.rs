@@ -17,6 +17,8 @@ const GROUP: usize = MAX_WIDTH;
 
 /// Where a ray meets a [`PatchSet`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct SetHit {
     /// The point. In a batch's answers it can also stand for a miss or an error.
