@@ -10,6 +10,19 @@
 //! | [`lanes`] | the SIMD widths, for those who choose one or write a shape over them |
 //!
 //! Single queries are functions and methods. Their batch forms are the methods of [`Batch`].
+//!
+//! # Features
+//!
+//! None is on by default, none changes a result, and none but `cli` needs `std` or `alloc`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `glam`, `mint` | conversions of vectors, rotations and poses |
+//! | `micromath` | the same, and approximate rotation constructors for cores with a slow sine |
+//! | `bytemuck` | `Pod` for vectors, poses, primitives, rays and hits |
+//! | `serde` | shapes, poses, rays and answers; a borrowed hull is read back as an `OwnedHull` |
+//! | `defmt` | logging of the same types and of errors |
+//! | `cli` | the `crampon` command |
 
 #![no_std]
 
@@ -32,3 +45,11 @@ mod interop;
 
 pub use error::{Error, QueryError};
 pub use lanes::Batch;
+
+/// The manual's samples run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/shapes.md")]
+#[doc = include_str!("../docs/rays.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;
