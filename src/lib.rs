@@ -51,5 +51,6 @@ pub use lanes::Batch;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/shapes.md")]
 #[doc = include_str!("../docs/rays.md")]
+#[doc = include_str!("../docs/scenes.md")]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;

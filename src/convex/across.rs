@@ -1,11 +1,11 @@
 //! Each convex query for one pair a lane, beside the single query that takes the lanes it leaves.
 
 use super::contact::{self, WarmStart};
+use super::estimate::{self, Estimates, PenetrationEstimate};
 use super::group::{Group, Query};
 use super::nearest::Nearest;
-use super::overlap::{self, Estimates, PenetrationEstimate};
 use super::solution::{Contact, Contacts, Solution};
-use super::{Impact, Motion, Scratch, depth, portal, slide, sweep};
+use super::{Impact, Motion, Scratch, depth, distance, overlap, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
 use crate::shape::{HalfSpace, Posed, Support};
@@ -46,7 +46,7 @@ where
     }
 
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::estimate_penetration(a, b).into()
+        estimate::estimate_penetration(a, b).into()
     }
 }
 
@@ -59,12 +59,12 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryErro
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
         let (frame, probe, lanes) = group.difference(a, b);
-        let (distances, known) = overlap::distances(&frame, &probe, lanes);
+        let (distances, known) = distance::distances(&frame, &probe, lanes);
         group.write(known, answers, |lane| Ok(distances.lane(lane)).into())
     }
 
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::distance(a, b).into()
+        distance::distance(a, b).into()
     }
 }
 

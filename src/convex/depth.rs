@@ -1,8 +1,9 @@
 //! The shortest move that separates two cores that meet: the least support height of their difference.
 
 use super::difference::{Frame, Probe, Vertex, as_probe, tangents};
+use super::growth::Growth;
 use super::nearest::{self, Goal, Nearest, Start};
-use super::polytope::{Growth, Plane, Scratch};
+use super::polytope::{Plane, Scratch};
 use super::solution::Solution;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;

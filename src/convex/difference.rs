@@ -66,6 +66,7 @@ pub(super) trait Probe<const D: usize, R: Lanes>:
     Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>
 {
 }
+
 impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>> Probe<D, R> for F {}
 
 /// All about a pair but its support function. Lengths are scaled where they say so.

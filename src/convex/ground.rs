@@ -39,6 +39,7 @@ impl<const D: usize> HalfSpace<D> {
             Err(shape.checked_outline().err().unwrap_or(QueryError::BadPlacement))
         }
     }
+
     /// Up to four points at which a shape is at most `max_distance` away, or `None` if there are none.
     pub fn manifold(
         &self,

@@ -67,6 +67,7 @@ impl Polygon {
     pub(super) fn edges(&self) -> impl Iterator<Item = (&(Vector, u16), &(Vector, u16))> {
         edges(&self.corners)
     }
+
     /// The normal, at twice the area's length.
     fn area(&self) -> Vector {
         let origin = self.corners.first().map_or(Vector::ZERO, |corner| corner.0);

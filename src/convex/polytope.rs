@@ -7,7 +7,7 @@
 use core::mem::take;
 
 use super::difference::{Vertex, any_perpendicular, cross, left_of};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, Register, f32x8, set_bits};
+use crate::lanes::{Lanes, Mask, Register, f32x8, set_bits};
 use crate::math::Vector;
 
 /// Working memory for the depth of one overlapping pair: a polytope of up to `VERTICES` corners.
@@ -45,73 +45,6 @@ pub(super) struct Plane<const D: usize> {
 const DISTANCE: usize = 3;
 /// Few horizons have more edges than this.
 const LONG_HORIZON: usize = 12;
-/// The polytopes of some lanes, and the nearest face of each.
-pub(super) struct Growth<'a, const D: usize, const VERTICES: usize, R: Lanes> {
-    pub polytopes: &'a mut [Scratch<VERTICES>],
-    /// Each lane's place among the polytopes.
-    pub places: [u8; MAX_WIDTH],
-    pub normal: Vector<D, R>,
-    pub distance: R,
-}
-
-impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R> {
-    /// Runs a step on each lane's polytope, and returns the lanes where it said yes.
-    #[inline(always)]
-    pub fn each(
-        &mut self,
-        lanes: u32,
-        mut step: impl FnMut(usize, &mut Scratch<VERTICES>) -> bool,
-    ) -> u32 {
-        let mut passed = 0;
-        for lane in set_bits((lanes & ((1 << R::WIDTH) - 1)).into()).map(|lane| lane % R::WIDTH) {
-            if let Some(polytope) = self.polytopes.get_mut(usize::from(self.places[lane])) {
-                passed |= u32::from(step(lane, polytope)) << lane;
-            }
-        }
-        passed
-    }
-
-    /// Joins in the vertices last pushed, and finds the nearest faces. Returns the lanes that have one.
-    /// Each stage runs over all lanes before the next, so that one lane's waits are another's work.
-    #[inline(never)]
-    pub fn grow(&mut self, lanes: u32, noise: R) -> u32 {
-        self.each(
-            lanes,
-            #[inline(always)]
-            |lane, polytope| {
-                polytope.look::<D>(noise.lane(lane));
-                true
-            },
-        );
-        let lanes = self.each(
-            lanes,
-            #[inline(always)]
-            |_, polytope| polytope.cut::<D>(),
-        );
-        self.each(
-            lanes,
-            #[inline(always)]
-            |_, polytope| {
-                polytope.append_planes::<D>();
-                true
-            },
-        );
-        let (mut normal, mut distance) = (self.normal, self.distance);
-        let lanes = self.each(
-            lanes,
-            #[inline(always)]
-            |lane, polytope| {
-                let Some(plane) = polytope.nearest(normal.lane(lane)) else { return false };
-                normal.set_lane(lane, plane.normal);
-                distance.set_lane(lane, plane.distance);
-                true
-            },
-        );
-        (self.normal, self.distance) = (normal, distance);
-        lanes
-    }
-}
-
 impl<const VERTICES: usize> Default for Scratch<VERTICES> {
     fn default() -> Self {
         Self::new()
@@ -169,7 +102,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// Finds the faces that see the newest vertex by more than `noise`, the planes' rounding.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn look<const D: usize>(&mut self, noise: f32) {
+    pub(super) fn look<const D: usize>(&mut self, noise: f32) {
         if self.face_count + LONG_HORIZON > 2 * VERTICES {
             self.close_holes();
         }
@@ -186,7 +119,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// Replaces those faces by a fan from the newest vertex to their outline, still without planes.
     /// Fails, and changes no face, if the capacity is used up or rounding has tangled the surface.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn cut<const D: usize>(&mut self) -> bool {
+    pub(super) fn cut<const D: usize>(&mut self) -> bool {
         if self.face_count == 0 {
             self.first_faces::<D>();
             return true;
@@ -237,7 +170,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// Finds the new faces' planes.
     #[inline(always)]
-    fn append_planes<const D: usize>(&mut self) {
+    pub(super) fn append_planes<const D: usize>(&mut self) {
         let count = self.new_faces;
         // A horizon has about five edges, so sixteen lanes would gain nothing.
         if Register::WIDTH > 8 {
@@ -295,7 +228,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// The face nearest the origin; the first of equals. Before there are faces, a direction that leads
     /// away from the vertices, which is `hint` from a single one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn nearest<const D: usize>(&self, hint: Vector<D>) -> Option<Plane<D>> {
+    pub(super) fn nearest<const D: usize>(&self, hint: Vector<D>) -> Option<Plane<D>> {
         if self.vertex_count < D {
             let along = self.point(1) - self.point(0);
             let normal =
@@ -328,6 +261,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     fn blocks(&self) -> usize {
         self.face_count.min(2 * VERTICES).div_ceil(Register::WIDTH)
     }
+
     /// The planes of the faces nearer than `limit`.
     pub(super) fn planes_within<const D: usize>(
         &self,
@@ -383,7 +317,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         self.face_count = kept;
     }
 
-    /// Stores a vertex for [`Growth::grow`] to join in; false if the capacity is used up.
+    /// Stores a vertex for the next round to join in; false if the capacity is used up.
     #[inline(always)]
     pub(super) fn push<const D: usize>(&mut self, vertex: &Vertex<D>) -> bool {
         let (Some(point), Some(on_a)) =

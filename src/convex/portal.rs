@@ -150,6 +150,7 @@ fn push<const D: usize, R: Lanes>(
     }
     (portal, open)
 }
+
 impl<const D: usize, R: Lanes> Portal<D, R> {
     /// Takes `v1` and turns to look for `v2`. Returns the lanes that this settles.
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -53,6 +53,7 @@ impl<const D: usize, R: Lanes> Edge<D, R> {
         cross(self.along, next.along.rejected_from(self.along))
     }
 }
+
 impl<const D: usize, R: Lanes> Simplex<D, R> {
     #[inline(always)]
     pub fn new(vertex: Vertex<D, R>) -> Self {

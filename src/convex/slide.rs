@@ -138,6 +138,7 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
         self.normal = Vector::select(lanes, normal, self.normal);
         self.on_a = Vector::select(lanes, on_a, self.on_a);
     }
+
     /// A distance search runs from the ray's current point. Each support plane that has the point in front
     /// of it is ground that the ray may safely cover, so the point never passes the surface.
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -70,6 +70,7 @@ fn check<const D: usize>(frame: &Frame<D>, [a, b]: [Motion<D>; 2]) -> Result<(),
     let can_move = a.is_valid() && b.is_valid() && (b.translation - a.translation).is_finite();
     if can_move { Ok(()) } else { Err(QueryError::BadPlacement) }
 }
+
 #[inline(never)]
 fn straight<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,

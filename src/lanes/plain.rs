@@ -17,4 +17,5 @@ macro_rules! impl_pod {
         };
     )*};
 }
+
 pub(crate) use impl_pod;

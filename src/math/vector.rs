@@ -26,6 +26,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
         }
         vector
     }
+
     /// The unit vector along an axis.
     #[inline(always)]
     pub fn axis(axis: usize) -> Self {

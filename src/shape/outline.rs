@@ -39,6 +39,7 @@ impl Core {
         R::splat((self as u8).into())
     }
 }
+
 impl<const D: usize, R: Lanes> Outline<D, R> {
     /// A core that holds the origin and whose bounding box is centred there, with no rounding.
     #[inline(always)]
@@ -143,6 +144,7 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
         }
         nearest
     }
+
     /// Half the longest side of the whole shape's bounding box.
     #[inline(always)]
     pub(crate) fn size(&self) -> R {
@@ -173,5 +175,6 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
         self.flaw().equals(R::ZERO) & self.reach().less(R::splat(MAX_REACH))
     }
 }
+
 /// The square of this still fits an `f32`, with room for a few sums.
 pub(crate) const MAX_REACH: f32 = 1e18;

@@ -214,6 +214,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
             position.map(|at| outline.radius + f32::EPSILON * (8.0 * outline.reach() + at.abs()));
         Ok(Aabb { min: position - (below + pad), max: position + (above + pad) })
     }
+
     /// The outline, if both the shape and its pose are valid.
     #[inline(always)]
     pub(crate) fn checked_outline(&self) -> Result<Outline<D>, QueryError> {

@@ -174,6 +174,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
     fn outline(&self) -> Outline<D> {
         summed(self.0.outline(), self.1.outline())
     }
+
     /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
     fn face(&self, direction: Vector<D>) -> Face<D> {
         let (a, b) = (self.0.face(direction), self.1.face(direction));

@@ -15,6 +15,8 @@ use crate::{Batch, QueryError};
 
 /// Where a moving shape first touches a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct MeshImpact {
     /// The time and the contact, with the mesh as a.

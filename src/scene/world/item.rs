@@ -10,6 +10,8 @@ use crate::{Error, QueryError};
 /// Names one item of one scene. Once the item is removed it names nothing, even if the slot is used again.
 /// The default names nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Handle {
     pub(super) index: u32,

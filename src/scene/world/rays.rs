@@ -12,6 +12,8 @@ use crate::shape::{Posed, Support};
 
 /// Where a ray meets an item of a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct SceneHit {
     /// The item.

@@ -11,6 +11,8 @@ use crate::{Batch, QueryError};
 
 /// Where a moving shape first touches an item of a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct SceneImpact {
     /// The item.

@@ -1,0 +1,85 @@
+//! MPR's own estimate of an overlap's depth, normal and points.
+
+use super::difference::{self, Frame, Vertex};
+use super::overlap::within_radius;
+use super::portal::{self, Portal};
+use crate::QueryError;
+use crate::lanes::Lanes;
+use crate::math::Vector;
+use crate::shape::{Posed, Support};
+
+/// MPR's own account of an overlap.
+///
+/// Moving b by `depth` along `normal` always separates the shapes, but the normal is that of the surface
+/// where the line between their centres leaves it, so a much shorter move may exist. [`contact`](super::contact) finds that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct PenetrationEstimate<const D: usize = 3> {
+    /// How far the shapes reach into each other along the normal; never less than the true depth.
+    pub depth: f32,
+    /// A unit vector from a to b.
+    pub normal: Vector<D>,
+    /// A point of a, at or near its deepest.
+    pub point_a: Vector<D>,
+    /// A point of b, at or near its deepest.
+    pub point_b: Vector<D>,
+}
+
+/// MPR's estimate of normal, depth and points, or `None` where the shapes are apart.
+pub fn estimate_penetration<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
+    let (frame, probe) = difference::of_one(a, b);
+    let mut portal = portal::search(&frame, &probe, frame.valid, true);
+    if !portal.apart && !portal.overlapping {
+        let (decided, near) =
+            if frame.valid { within_radius(&frame, &probe, true) } else { (false, false) };
+        if !decided {
+            return Err(frame.error());
+        }
+        // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
+        let is_usable = portal.normal.taxicab_length() > portal::SHORTEST_NORMAL;
+        portal.normal = if is_usable { portal.normal } else { Vector::axis(0) };
+        portal.height = portal.normal.dot(probe(portal.normal, true).point)
+            + frame.radius * portal.normal.length();
+        portal.overlapping = near;
+    }
+    Ok(portal.overlapping.then(|| Estimates::new(&frame, &portal).lane(0)))
+}
+
+/// A [`PenetrationEstimate`] for each lane.
+pub(super) struct Estimates<const D: usize, R: Lanes> {
+    depth: R,
+    normal: Vector<D, R>,
+    point_a: Vector<D, R>,
+    point_b: Vector<D, R>,
+}
+
+impl<const D: usize, R: Lanes> Estimates<D, R> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(frame: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
+        let share = R::ONE / portal.normal.length();
+        let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
+        let deepest = Vertex::blend(&portal.corners, normal * depth);
+        let unscale = R::ONE / frame.scale;
+        Self {
+            depth: depth * unscale,
+            normal: frame.a_axes.apply(normal),
+            point_a: frame.to_world(deepest.on_a),
+            point_b: frame.to_world(deepest.on_a - deepest.point * unscale),
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> PenetrationEstimate<D> {
+        PenetrationEstimate {
+            depth: self.depth.lane(lane),
+            normal: self.normal.lane(lane),
+            point_a: self.point_a.lane(lane),
+            point_b: self.point_b.lane(lane),
+        }
+    }
+}
