@@ -8,6 +8,8 @@ use crampon::{Batch, QueryError};
 use super::random::Random;
 use super::{BATCH, Work};
 
+const SET: usize = 40;
+
 pub fn rows(work: &mut Work) {
     let ray = |random: &mut Random| random.ray::<3>(1.5);
     let aimed = |random: &mut Random| (ray(random), random.triangle::<3>());
@@ -30,8 +32,8 @@ pub fn rows(work: &mut Work) {
 
     let (batch, mut random) = (Batch::new(), Random::new());
     let (first, plane, _) = sided(&mut random);
-    let triangles = [(); BATCH].map(|()| random.triangle());
-    let triangles = black_box(&triangles[..]);
+    let triangles = [(); SET].map(|()| random.triangle());
+    let some = black_box(&triangles[..BATCH]);
     let parallelogram = |random: &mut Random| sided(random).2;
     row!(work.batch("batch rays on patch", ray, Hit::MISS, |rays, hits| {
         batch.rays_on_patch(rays, &plane, hits)
@@ -40,10 +42,10 @@ pub fn rows(work: &mut Work) {
         batch.ray_on_patches(&first, patches, hits)
     }));
     row!(work.batch("batch rays on patches", ray, Hit::MISS, |rays, hits| {
-        batch.rays_on_patches(rays, triangles, hits)
+        batch.rays_on_patches(rays, some, hits)
     }));
 
-    let mut set = PatchSet::<_, { groups_needed(BATCH) }>::from_slice(triangles).expect("they fit");
+    let mut set = PatchSet::<_, { groups_needed(SET) }>::from_slice(&triangles).expect("they fit");
     row!(work.single("set closest hit", ray, |ray| set.closest_hit(ray)));
     row!(work.single("set any hit", ray, |ray| set.any_hit(ray)));
     row!(work.batch("batch set closest hit", ray, SetHit::MISS, |rays, hits| {

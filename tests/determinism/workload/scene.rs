@@ -12,7 +12,7 @@ use crampon::shape::{Posed, Shape, Support, Triangle};
 
 use super::convex::margin;
 use super::random::Random;
-use super::{Work, is_wanted};
+use super::{BATCH, Work, is_wanted};
 
 /// The terrain has this many squares along each side.
 const SIDE: usize = 16;
@@ -73,10 +73,10 @@ fn meshes(work: &mut Work) {
     row!(work.writing("mesh all hits", ray, [MeshHit::MISS; 4], |ray, hits| {
         mesh.all_hits(ray, black_box(hits))
     }));
-    row!(work.batch("mesh batch closest hit", ray, MeshHit::MISS, |rays, hits| {
+    row!(work.batch("mesh batch closest hit", rays(), MeshHit::MISS, |rays, hits| {
         Batch::new().closest_hits(&mesh, rays, hits)
     }));
-    row!(work.batch("mesh batch any hit", ray, Outcome::Miss, |rays, outcomes| {
+    row!(work.batch("mesh batch any hit", rays(), Outcome::Miss, |rays, outcomes| {
         Batch::new().any_hits(&mesh, rays, outcomes)
     }));
     row!(work.writing("mesh overlapping", bounds, 0, |bounds, seen| {
@@ -156,7 +156,7 @@ fn scenes(work: &mut Work, terrain: Posed<MeshRef>, points: &[[f32; 3]; 24]) {
     let (ray, mask) = (|random: &mut Random| random.ray(4.0), black_box(ALL_LAYERS));
     row!(work.single("scene closest hit", ray, |ray| scene.closest_hit(ray, mask)));
     row!(work.single("scene any hit", ray, |ray| scene.any_hit(ray, mask)));
-    row!(work.batch("scene batch closest hit", ray, Ok(None), |rays, hits| {
+    row!(work.batch("scene batch closest hit", rays(), Ok(None), |rays, hits| {
         Batch::new().scene_hits(&scene, rays, mask, hits)
     }));
     row!(work.row("scene overlapping", FEW, 1, shape, 0, |shape, seen| {
@@ -197,6 +197,20 @@ fn scenes(work: &mut Work, terrain: Posed<MeshRef>, points: &[[f32; 3]; 24]) {
 fn bounds(random: &mut Random) -> Aabb {
     let (center, half): (Vector, _) = (random.vector(4.0), random.cuboid().half_extents);
     Aabb { min: center - half, max: center + half }
+}
+
+/// Rays for batches, which are in turn scattered and side by side, as those take different paths.
+fn rays() -> impl FnMut(&mut Random) -> Ray {
+    let mut made = 0;
+    move |random| {
+        let is_scattered = made % (2 * BATCH) < BATCH;
+        made += 1;
+        if is_scattered {
+            random.ray(4.0)
+        } else {
+            Ray::new([0.0, 3.0, 0.0], Vector([0.5, -1.0, 0.0]) + random.vector(0.02))
+        }
+    }
 }
 
 fn swept_box(random: &mut Random) -> (Ray, Vector) {
