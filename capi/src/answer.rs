@@ -49,7 +49,6 @@ pub struct Contact<const D: usize> {
 }
 
 /// One point of a manifold.
-#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct ManifoldPoint<const D: usize> {
     /// Stays the same from frame to frame while the same corners, edges or faces make the point.
@@ -167,11 +166,12 @@ impl<const D: usize> From<Found<convex::Contact<D>>> for Contact<D> {
 impl<const D: usize> Manifold<D> {
     #[inline(always)]
     pub(crate) fn new(status: Status, manifold: &convex::Manifold<D>) -> Self {
-        let points = [0, 1, 2, 3].map(|index| {
+        let point = |index: usize| {
             let convex::ManifoldPoint { id, distance, point_a, point_b } =
                 manifold.points.get(index).copied().unwrap_or_default();
             ManifoldPoint { id, distance, point_a: point_a.0, point_b: point_b.0 }
-        });
+        };
+        let points = [point(0), point(1), point(2), point(3)];
         let (count, normal) = (manifold.points.len() as u32, manifold.normal.0);
         Self { status, count, normal, converged: manifold.converged, points }
     }
@@ -180,8 +180,12 @@ impl<const D: usize> Manifold<D> {
 impl<const D: usize> From<Found<convex::Manifold<D>>> for Manifold<D> {
     #[inline(always)]
     fn from(found: Found<convex::Manifold<D>>) -> Self {
-        let (status, manifold) = split(found);
-        Self::new(status, &manifold)
+        // By reference, as a manifold is large enough for a move to show in a batch's time.
+        match &found {
+            Ok(Some(manifold)) => Self::new(Status::Hit, manifold),
+            Ok(None) => Self::new(Status::Ok, &Default::default()),
+            &Err(error) => Self::new(error.into(), &Default::default()),
+        }
     }
 }
 

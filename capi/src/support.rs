@@ -16,8 +16,8 @@ unsafe impl<const D: usize> Mirror for Shape<D> {
     type Rust = BuiltIn<D>;
 }
 
-/// For each kind, the group that batches sort it into: the kinds of one group share a formula.
-const FORMS: [u8; 11] = [1, 0, 0, 1, 2, 3, 4, 5, 5, 5, 7];
+/// Batches keep the shapes that are not built in apart from the others, under this form.
+const OTHER_FORM: u8 = 7;
 /// Microcontrollers keep one copy of the shapes' formulas, where others have them in each loop.
 const INLINES: bool = !cfg!(target_os = "none");
 
@@ -66,12 +66,15 @@ impl<const D: usize> Support<D> for Shape<D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        self.any().face(direction)
+        match self.built_in() {
+            Some(shape) if INLINES => shape.face(direction),
+            _ => self.any().face(direction),
+        }
     }
 
     #[inline(always)]
     fn form(&self) -> Option<u8> {
-        Some(FORMS[(self.kind as usize).min(FORMS.len() - 1)])
+        self.built_in().map_or(Some(OTHER_FORM), Support::form)
     }
 
     #[inline(always)]
