@@ -51,7 +51,7 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         hits: &mut [SetHit],
     ) -> Result<(), Error> {
-        set.search::<R, _>(rays, hits, keep_closer)
+        set.search::<R, _>(rays, hits, usize::MAX, keep_closer)
     }
 
     /// [`PatchSet::any_hit`] for each ray.
@@ -61,17 +61,18 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         outcomes: &mut [Outcome],
     ) -> Result<(), Error> {
-        set.search::<R, _>(rays, outcomes, |outcome, _| *outcome = Outcome::Hit)
+        set.search::<R, _>(rays, outcomes, 1, |outcome, _| *outcome = Outcome::Hit)
     }
 }
 
 impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
-    /// Starts an answer for each ray, then shows it each of the ray's hits.
+    /// Starts an answer for each ray, then shows it the ray's hits: all of them, or at least `enough`.
     #[inline(always)]
     fn search<R: Lanes, A: Answer>(
         &self,
         rays: &[Ray],
         answers: &mut [A],
+        enough: usize,
         found: impl Fn(&mut A, SetHit),
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
@@ -79,7 +80,7 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
             for (ray, answer) in rays.iter().zip(answers) {
                 *answer = if ray.is_valid() { A::MISS } else { A::BAD_RAY };
                 if ray.is_valid() {
-                    self.hits(ray).for_each(|hit| found(answer, hit));
+                    self.hits(ray).take(enough).for_each(|hit| found(answer, hit));
                 }
             }
         } else if self.groups() <= FEW_GROUPS {

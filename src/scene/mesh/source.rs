@@ -47,8 +47,29 @@ impl Triangles<'_> {
         }
     }
 
+    /// A test of the whole arrays, which has no branches and so runs across lanes.
+    fn is_plainly_sound(self) -> bool {
+        let are_finite =
+            |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
+        match self {
+            Self::Separate(triangles) => triangles.iter().fold(true, |all, triangle| {
+                triangle.vertices.iter().fold(all, |all, corner| all & corner.is_finite())
+            }),
+            // A few triangles over a large shared array are quicker to check one by one.
+            Self::Indexed { vertices, indices } => {
+                let highest = indices.as_flattened().iter().fold(0, |most, &index| index.max(most));
+                vertices.len() <= indices.as_flattened().len()
+                    && (highest as usize) < vertices.len()
+                    && are_finite(vertices.as_flattened())
+            }
+        }
+    }
+
     /// Refuses an index that names no vertex, and a triangle that is not finite.
     pub(super) fn check(self) -> Result<(), Error> {
+        if self.is_plainly_sound() {
+            return Ok(());
+        }
         if let Self::Indexed { vertices, indices } = self {
             let mut indices = indices.as_flattened().iter().map(|&index| index as usize);
             if let Some(index) = indices.find(|&index| index >= vertices.len()) {

@@ -200,8 +200,9 @@ pub(crate) fn nearest_first<'a, B>(
 }
 
 fn check_boxes(count: usize, box_of: impl Fn(usize) -> Aabb) -> Result<(), Error> {
-    let has_nan =
-        |Aabb { min, max }| [min.0, max.0].as_flattened().iter().any(|at: &f32| at.is_nan());
+    let has_nan = |Aabb { min, max }: Aabb| {
+        (0..3).fold(false, |found, axis| found | min[axis].is_nan() | max[axis].is_nan())
+    };
     match (0..count).find(|&index| has_nan(box_of(index))) {
         Some(index) => Err(Error::NotFinite { index }),
         None => Ok(()),

@@ -23,7 +23,7 @@ pub(crate) const MAX_ITEMS: usize = 1 << 26;
 /// The most nodes on a path from the root.
 pub(crate) const MAX_DEPTH: usize = 14;
 /// The words that can be read from the start of any leaf.
-const WINDOW: usize = 12 * FAN;
+pub(super) const WINDOW: usize = 12 * FAN;
 
 /// Up to sixteen children, each with its box.
 pub(crate) type Node = [Block; LINKS + 1];
