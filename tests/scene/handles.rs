@@ -39,6 +39,22 @@ fn a_refused_item_is_handed_back() {
 }
 
 #[test]
+fn items_added_together_are_all_found_up_to_the_one_that_is_refused() {
+    // More than the list of changed items holds, so that the tree must be built despite the refusal.
+    const ROOM: usize = 200;
+    let (mut slots, mut blocks) = ([Slot::EMPTY; ROOM], [Block::ZERO; Scene::blocks_needed(ROOM)]);
+    let mut scene = Scene::new(&mut slots, &mut blocks).unwrap();
+    let (mut balls, mut handles) = ((0..ROOM + 5).map(|x| ball(0.25, x as f32)), Vec::new());
+    let refused = scene.insert_all(&mut balls, |handle| handles.push(handle)).unwrap_err();
+    assert_eq!(refused.error, Error::Capacity { needed: ROOM + 1 });
+    assert_eq!((handles.len(), balls.len()), (ROOM, 4));
+    for (x, handle) in handles.into_iter().enumerate() {
+        let down = Ray::new([x as f32, 5.0, 0.0], [0.0, -1.0, 0.0]);
+        assert_eq!(scene.closest_hit(&down, ALL_LAYERS).unwrap().unwrap().handle, handle);
+    }
+}
+
+#[test]
 fn a_handle_names_nothing_once_its_item_is_gone_even_if_the_slot_is_used_again() {
     let (mut slots, mut blocks) = storage();
     let mut scene = Scene::new(&mut slots, &mut blocks).unwrap();

@@ -103,6 +103,25 @@ impl<'a, S: Support> Scene<'a, S> {
     /// Adds an item. If the scene is full, or the item's shape or pose is not valid, it is handed back.
     #[allow(clippy::result_large_err, reason = "there is no heap to put the item on")]
     pub fn insert(&mut self, item: Item<'a, S>) -> Result<Handle, Refused<'a, S>> {
+        self.place(item).inspect(|_| self.index.settle())
+    }
+
+    /// Adds many items, faster than one at a time, and gives their handles to `added` in order. It stops at
+    /// the first that is refused: those before it stay, and those after it are not taken from the iterator.
+    #[allow(clippy::result_large_err, reason = "there is no heap to put the item on")]
+    pub fn insert_all(
+        &mut self,
+        items: impl IntoIterator<Item = Item<'a, S>>,
+        mut added: impl FnMut(Handle),
+    ) -> Result<(), Refused<'a, S>> {
+        let outcome = items.into_iter().try_for_each(|item| self.place(item).map(&mut added));
+        self.index.settle();
+        outcome
+    }
+
+    /// Adds an item, and leaves the index to be settled.
+    #[allow(clippy::result_large_err, reason = "there is no heap to put the item on")]
+    fn place(&mut self, item: Item<'a, S>) -> Result<Handle, Refused<'a, S>> {
         if let Err(error) = item.bounds() {
             return Err(Refused { item, error: error.into() });
         }
@@ -115,7 +134,6 @@ impl<'a, S: Support> Scene<'a, S> {
         *slot = Slot { item: Some(item), generation, next_vacant: None };
         (self.used, self.len) = (self.used.max(index + 1), self.len + 1);
         self.measure(index);
-        self.index.settle();
         Ok(Handle { index: index as u32, generation })
     }
 

@@ -24,17 +24,22 @@ use crate::pairs::{
 /// A scene of the shapes. Its storage is leaked, so that a contender can own the scene.
 fn scene(shapes: &[Posed<Any>]) -> Scene<'static> {
     let slots = Vec::from_iter(shapes.iter().map(|_| Slot::EMPTY)).leak();
-    fill(slots, vec![Block::ZERO; Scene::blocks_needed(shapes.len())].leak(), shapes)
+    fill::<true>(slots, vec![Block::ZERO; Scene::blocks_needed(shapes.len())].leak(), shapes)
 }
 
-fn fill<'a>(
+fn fill<'a, const AT_ONCE: bool>(
     slots: &'a mut [Slot<'a, Any>],
     blocks: &'a mut [Block],
     shapes: &[Posed<Any>],
 ) -> Scene<'a, Any> {
     let mut scene = Scene::new(slots, blocks).unwrap();
-    for &shape in shapes {
-        scene.insert(Item::shape(shape)).unwrap();
+    let items = shapes.iter().copied().map(Item::shape);
+    if AT_ONCE {
+        scene.insert_all(items, drop).unwrap();
+    } else {
+        for item in items {
+            scene.insert(item).unwrap();
+        }
     }
     scene
 }
@@ -43,12 +48,12 @@ fn first_frame(world: World) -> Vec<Posed<Any>> {
     world.frames()[0].iter().map(<Any>::posed).collect()
 }
 
-fn build_scene(_: Task, world: World) -> Boxed<'static> {
+fn build_scene<const AT_ONCE: bool>(_: Task, world: World) -> Boxed<'static> {
     let (shapes, mut blocks) =
         (first_frame(world), vec![Block::ZERO; Scene::blocks_needed(world.count)]);
     whole(world, move |_| {
         let mut slots = Vec::from_iter(shapes.iter().map(|_| Slot::EMPTY));
-        black_box(fill(&mut slots, &mut blocks, &shapes));
+        black_box(fill::<AT_ONCE>(&mut slots, &mut blocks, &shapes));
     })
 }
 
@@ -90,7 +95,10 @@ pub fn measure(bench: &mut Bench) -> io::Result<()> {
         "scene-build",
         Task::Build,
         Stage::Scene,
-        &[("insert", Role::Single, build_scene)],
+        &[
+            ("insert", Role::Single, build_scene::<false>),
+            ("insert_all", Role::Batch, build_scene::<true>),
+        ],
     )?;
     bench.change(
         "scene-move",
