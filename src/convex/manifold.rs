@@ -189,7 +189,7 @@ impl<const D: usize> Axes<D> {
             });
         }
         let ([x, y, normal], unscale) = (self.directions, 1.0 / self.scale);
-        let points = patch::collect(spread(spots, self.slop).iter().map(|spot| {
+        let points = patch::collect(spread(spots, 2 * (D - 1), self.slop).iter().map(|spot| {
             let (on_a, distance) = (
                 (x * spot.at[0] + y * spot.at[1] + normal * spot.at[2]) * unscale,
                 spot.distance.larger(least) * unscale,

@@ -7,13 +7,13 @@ use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::shape::insert;
 
-/// Up to four spots that span the most area and include the deepest. They are chosen by place, and only
+/// Up to `most` spots, two or four, that span the most area and include the deepest. They are chosen by place, and only
 /// then by depth, because depths of a resting face change order from frame to frame and places do not.
-pub(super) fn spread(spots: &mut Spots, slop: f32) -> Vec<Spot, 4> {
+pub(super) fn spread(spots: &mut Spots, most: usize, slop: f32) -> Vec<Spot, 4> {
     let are_distinct = |one: &Spot, other: &Spot| {
         one.features != other.features && across(one.at - other.at).max_norm() > 2.0 * slop
     };
-    if spots.len() <= 4
+    if spots.len() <= most
         && spots
             .iter()
             .enumerate()
@@ -39,7 +39,7 @@ pub(super) fn spread(spots: &mut Spots, slop: f32) -> Vec<Spot, 4> {
     {
         let _ = ring.push(*second);
     }
-    while (2..4).contains(&ring.len()) && ring.len() < spots.len() {
+    while (2..most).contains(&ring.len()) && ring.len() < spots.len() {
         let gains = edges(&ring).enumerate().filter_map(|(place, (from, to))| {
             let outward = across(from.at - to.at).perpendicular();
             let least = slop * outward.length();
@@ -53,11 +53,11 @@ pub(super) fn spread(spots: &mut Spots, slop: f32) -> Vec<Spot, 4> {
         insert(&mut ring, place, spot);
     }
     let depth = |spot: &&Spot| -spot.distance;
-    if let (Some((deepest, most)), Some((_, held))) =
+    if let (Some((deepest, lowest)), Some((_, held))) =
         (highest(spots.iter(), depth, 0.0), highest(ring.iter(), depth, 0.0))
-        && most > held + 0.5 * slop
+        && lowest > held + 0.5 * slop
     {
-        let is_full = ring.is_full();
+        let is_full = ring.len() >= most;
         match highest(ring.iter_mut(), |spot| -across(spot.at - deepest.at).length(), 0.0) {
             Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => {
                 *nearest = *deepest

@@ -210,3 +210,13 @@ fn faces_thinner_than_the_tolerance_give_distinct_ids_and_points_on_the_shapes()
     );
     assert_eq!(is_right(&disc, &plate), Ok(()));
 }
+
+#[test]
+fn a_nearly_flat_side_in_the_plane_gives_two_points_at_most() {
+    // The middle corner is within the hull's flatness of the side, and deeper than the tolerance.
+    let floor = [[-1024.0, 0.0], [-1024.0, -1.0], [1024.0, -1.0], [1024.0, 0.0], [0.0, 0.05]];
+    let floor = Polygon::new(&floor).unwrap().at([0.0, 0.0]);
+    let found = manifold(&floor, &Cuboid::new([1.0, 1.0]).at([0.0, 0.5]), 0.0).unwrap().unwrap();
+    assert_eq!(found.points.len(), 2);
+    assert!(found.points.iter().any(|point| (point.distance + 0.55).abs() < 0.005), "{found:?}");
+}
