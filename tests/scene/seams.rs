@@ -3,7 +3,7 @@
 use crampon::convex::Motion;
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::scene::{Mesh, MeshImpact};
-use crampon::shape::{Capsule, Cuboid, Shape, Sphere, Support, Triangle};
+use crampon::shape::{Capsule, Cuboid, Segment, Shape, Sphere, Support, Triangle};
 use fastrand::Rng;
 
 use super::families::{between, pick};
@@ -246,4 +246,22 @@ fn a_ball_whose_centre_is_on_a_fold_still_has_a_contact() {
     let fold = build(&[Triangle::new(a, b, [0.0, 0.5, 2.0]), Triangle::new(a, b, [2.5, 0.0, 2.0])]);
     let ball = Shape::from(Sphere { radius: 1.5 }).at([0.0, 0.0, 1.5]);
     assert!((least_distance(&manifolds(&fold.at([0.0; 3]), &ball, 0.0)) + 1.5).abs() < 1e-3);
+    let found = fold.at([0.0; 3]).sweep(&ball, UP).unwrap().unwrap().impact;
+    assert!(found.at_start && (found.contact.distance + 1.5).abs() < 1e-3, "{found:?}");
+}
+
+#[test]
+fn a_rod_has_its_nearest_contact_though_another_triangle_hides_that_from_its_middle() {
+    let (a, b) = ([0.075_200_22, 0.1, 6.996_083_5e-5], [0.175_201_04, 0.2, -0.049_930_04]);
+    let shards = build(&[
+        Triangle::new(a, b, [0.125_200_23, 0.099_990_14, -0.099_930_04]),
+        Triangle::new(b, a, [0.150_200_22, 0.15, 0.025_069_961]),
+        Triangle::new([0.05, 0.1, 0.0], [0.075, 0.0, -0.075], [0.075, 0.175, 0.05]),
+    ]);
+    let shards = shards.at(Pose::new([5.008_088, 7.5, 0.0], [1.0, 0.25, 0.75, -2e-7].into()));
+    let rod = Segment::new([0.025, 0.0, -0.075], [0.1, 0.0, -0.05]);
+    let found =
+        manifolds(&shards, &Shape::from(rod).at([5.030_697_3, 7.430_851_5, 0.167_283_7]), 0.011);
+    // The `f64` reference has them 5e-6 apart.
+    assert!(least_distance(&found).abs() < 2e-5, "{found:?}");
 }

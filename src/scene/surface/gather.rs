@@ -72,9 +72,10 @@ impl<'a, S: Support> Patches<'a, S> {
         patch.is_some_and(|patch| patch.deepest.distance <= distance + patch.slop)
     }
 
-    /// Whether there is no contact at all, or no overlap though this one is.
+    /// Whether no contact is as near as this one, or none is an overlap though this one is.
     pub fn lack(&self, share: &Share) -> bool {
-        !self.least.finite() || (self.least >= 0.0 && share.deepest.distance < -share.slop)
+        let (distance, slop) = (share.deepest.distance, share.slop);
+        self.least > if distance < -slop { -f32::MIN_POSITIVE } else { distance.larger(0.0) + slop }
     }
 
     pub fn add(&mut self, share: &Share) {

@@ -25,6 +25,13 @@ pub struct MeshImpact {
     pub triangle: u32,
 }
 
+impl MeshImpact {
+    fn precedes(&self, other: Option<Self>) -> bool {
+        let order = |found: &Self| (found.impact.order(), found.triangle);
+        other.is_none_or(|other| order(self) < order(&other))
+    }
+}
+
 impl Impact {
     /// What sorts impacts: the earliest first, and then the deepest.
     pub(in crate::scene) fn order(&self) -> (f32, f32) {
@@ -80,7 +87,15 @@ impl<R: Lanes> Batch<R> {
         let padding = visitor
             .slop((min - visitor.origin).max_norm().larger((max - visitor.origin).max_norm()));
 
-        let mut search = Search { visitor: &visitor, motion, accept, until, first: Ok(None) };
+        let mut search = Search {
+            visitor: &visitor,
+            motion,
+            accept,
+            until,
+            first: Ok(None),
+            is_held: false,
+            spare: None,
+        };
         let mut pending = Pending::new();
         visitor.mesh.along::<()>(
             &ray,
@@ -97,6 +112,9 @@ impl<R: Lanes> Batch<R> {
         if pending.len() > 0 {
             search.ask(self, &mut pending);
         }
+        if let Some(spare) = search.spare.filter(|_| !search.is_held) {
+            search.keep(spare);
+        }
         search.first
     }
 }
@@ -107,6 +125,10 @@ struct Search<'a, S> {
     accept: &'a dyn Fn(&MeshImpact) -> bool,
     until: f32,
     first: Result<Option<MeshImpact>, QueryError>,
+    /// Whether some triangle has a real contact at the start, be it accepted or not.
+    is_held: bool,
+    /// The deepest overlap as it was found, for when triangles have only passed the shape on to each other.
+    spare: Option<MeshImpact>,
 }
 
 impl<S: Support> Search<'_, S> {
@@ -168,17 +190,26 @@ impl<S: Support> Search<'_, S> {
         let mut triangle = facet.index;
         // A sweep that a cap stopped has not reached the triangle, and there is no seam to judge.
         if impact.at_start || impact.contact.converged {
-            let Some(corrected) = self.corrected(facet, &impact) else { return };
+            let Some(corrected) = self.corrected(facet, &impact) else {
+                let hidden = MeshImpact { impact, triangle };
+                if impact.contact.distance < -facet.slop && hidden.precedes(self.spare) {
+                    self.spare = Some(hidden);
+                }
+                return;
+            };
             (impact.contact, triangle) = corrected;
         }
-        impact.contact = self.visitor.to_world(&impact.contact);
-        let found = MeshImpact { impact, triangle };
-        let order = |found: &MeshImpact| (found.impact.order(), found.triangle);
+        self.is_held |= impact.at_start;
+        self.keep(MeshImpact { impact, triangle });
+    }
+
+    fn keep(&mut self, mut found: MeshImpact) {
+        found.impact.contact = self.visitor.to_world(&found.impact.contact);
         if let Ok(first) = &mut self.first
-            && first.is_none_or(|first| order(&found) < order(&first))
+            && found.precedes(*first)
             && (self.accept)(&found)
         {
-            (*first, self.until) = (Some(found), impact.time);
+            (*first, self.until) = (Some(found), found.impact.time);
         }
     }
 
