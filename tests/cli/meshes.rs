@@ -128,3 +128,26 @@ fn a_wrong_mesh_is_refused_with_its_line_and_cause() {
         folder.write(name, bytes).refuses(&format!("cast {name} rays.csv"), message);
     }
 }
+
+#[test]
+fn a_concave_face_with_doubled_corners_has_a_triangle_along_each_of_its_sides() {
+    let x = [
+        2, 4, 6, 8, 8, 12, 16, 14, 12, 8, 7, 6, 4, 0, -2, -8, -9, -10, -10, -12, -13, -14, -16,
+        -14, -12, -12, -8, 0, 1,
+    ];
+    let y = [
+        6, 8, 9, 10, 10, 12, 0, -1, -2, -4, -4, -4, -4, -16, -16, -16, -12, -8, -8, 0, 2, 4, 8, 8,
+        8, 8, 8, 4, 5,
+    ];
+    let vertices: String = x.iter().zip(y).map(|(x, y)| format!("v {x} 0 {y}\n")).collect();
+    let face: String = (1..=x.len()).map(|corner| format!(" {corner}")).collect();
+    let rays: Vec<_> =
+        x.iter().zip(y).map(|(&x, y)| [x as f32, 1.0, y as f32, 0.0, -1.0, 0.0]).collect();
+    let folder = Folder::new();
+    folder.write("face.obj", format!("{vertices}f{face}\n"));
+    folder.write("rays.csv", table(&rays));
+    // A corner that was skipped lies part way along some triangle's side.
+    for hit in rows(&folder.run("cast face.obj rays.csv")) {
+        assert!(hit[0] == 1.0 && hit[1].fract() == 0.0 && hit[2].fract() == 0.0, "{hit:?}");
+    }
+}

@@ -14,14 +14,18 @@ pub fn triangulate(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32
     }
     // Dropping a coordinate is exact, so corners that coincide or line up still do.
     let dropped = (0..3).max_by(|&i, &j| normal[i].abs().total_cmp(&normal[j].abs())).unwrap_or(2);
-    let flat = face.iter().map(|&corner| [1, 2].map(|i| point(corner)[(dropped + i) % 3]));
+    // Ear clipping would use either copy of a doubled corner, which hides the sides that it skips.
+    let sides = face.iter().zip(face.iter().cycle().skip(1));
+    let ring: Vec<u32> =
+        sides.filter(|(from, to)| point(**from) != point(**to)).map(|(from, _)| *from).collect();
+    let flat = ring.iter().map(|&corner| [1, 2].map(|i| point(corner)[(dropped + i) % 3]));
     let mut indices: Vec<usize> = Vec::new();
     Earcut::new().earcut(flat, &[], &mut indices);
     let mut ears = indices.as_chunks().0.to_vec();
-    restore_skipped_corners(&mut ears, face.len());
-    // A face that crosses itself may give fewer; empty triangles keep the later numbers right.
+    restore_skipped_corners(&mut ears, ring.len());
+    // A face that crosses itself or doubles a corner may give fewer; empty triangles keep the later numbers right.
     ears.resize(face.len() - 2, [0; 3]);
-    triangles.extend(ears.into_iter().map(|ear| sorted(ear).map(|index| face[index])));
+    triangles.extend(ears.into_iter().map(|ear| sorted(ear).map(|index| ring[index])));
 }
 
 /// Ear clipping skips corners on a straight side, which would open a crack to the next face.
