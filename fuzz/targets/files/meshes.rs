@@ -181,13 +181,13 @@ pub fn concave_faces_keep_their_shape(input: &mut Input) {
         let length = input.below(4) as i32 + i32::from(index % 3 == 0);
         corners.extend((length > 0).then_some(spoke.map(|part| part * length)));
     }
-    // A corner in the middle of a straight side is where the next face may have a corner too.
+    // Corners in the middle of a straight side, where the next face may have them too, and doubled ones.
     let sides = corners.iter().zip(corners.iter().cycle().skip(1));
     let mut corners: Vec<[i32; 2]> = sides
         .flat_map(|(p, q)| {
-            [[4, 0], [3, 1], [2, 2]]
+            [[4, 0], [3, 1], [2, 2], [2, 2]]
                 .into_iter()
-                .take(1 + input.below(3))
+                .take(1 + input.below(4))
                 .map(|[near, far]| [0, 1].map(|i| near * p[i] + far * q[i]))
         })
         .collect();

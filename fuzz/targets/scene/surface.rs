@@ -128,7 +128,15 @@ impl Surface {
         let Some(MeshImpact { impact, triangle }) = found else { return Ok(()) };
         judge::unit_normal(impact.contact.normal.0)?;
         let triangle = &self.triangles[triangle as usize];
-        let apart = reference::distance(triangle, &shape.moved(step, turn, until)).low;
+        // A shape that starts sunk is pushed out by the triangle over its lowest point, which it need not touch.
+        let apart = match impact.at_start {
+            true => distance(0.0).max(
+                triangle.outside_by(widen(impact.contact.point_a.0))
+                    - judge::point_slack(triangle, shape)
+                    - 10.0 * allowed,
+            ),
+            false => reference::distance(triangle, &shape.moved(step, turn, until)).low,
+        };
         let is_sunk = !impact.at_start && distance(until) < -allowed;
         require(!is_sunk && (apart <= allowed || !impact.contact.converged), || {
             format!("{found:?} is no first touch: {apart:e} from its triangle")
