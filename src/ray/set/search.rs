@@ -18,7 +18,7 @@ use crate::ray::cramer::Shear;
 use crate::ray::probe::Probe;
 use crate::ray::sieve::Sieve;
 use crate::ray::{Outcome, Packed, Patch, Ray};
-use crate::{Batch, Error};
+use crate::{Batch, Error, QueryError};
 
 /// With fewer rays than this, one at a time is faster.
 const FEW_RAYS: usize = 8;
@@ -51,7 +51,8 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         hits: &mut [SetHit],
     ) -> Result<(), Error> {
-        set.search::<R, _>(rays, hits, usize::MAX, keep_closer)
+        let alone = |ray: &Ray| set.closest_hit(ray).map(|hit| hit.unwrap_or(SetHit::MISS));
+        set.search::<R, _>(rays, hits, alone, keep_closer)
     }
 
     /// [`PatchSet::any_hit`] for each ray.
@@ -61,27 +62,25 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         outcomes: &mut [Outcome],
     ) -> Result<(), Error> {
-        set.search::<R, _>(rays, outcomes, 1, |outcome, _| *outcome = Outcome::Hit)
+        let alone = |ray: &Ray| Ok(if set.any_hit(ray)? { Outcome::Hit } else { Outcome::Miss });
+        set.search::<R, _>(rays, outcomes, alone, |outcome, _| *outcome = Outcome::Hit)
     }
 }
 
 impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
-    /// Starts an answer for each ray, then shows it the ray's hits: all of them, or at least `enough`.
+    /// Starts an answer for each ray, then shows it each of the ray's hits. A few rays are answered `alone`.
     #[inline(always)]
     fn search<R: Lanes, A: Answer>(
         &self,
         rays: &[Ray],
         answers: &mut [A],
-        enough: usize,
+        alone: impl Fn(&Ray) -> Result<A, QueryError>,
         found: impl Fn(&mut A, SetHit),
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
         if R::WIDTH == 1 || rays.len() < FEW_RAYS {
             for (ray, answer) in rays.iter().zip(answers) {
-                *answer = if ray.is_valid() { A::MISS } else { A::BAD_RAY };
-                if ray.is_valid() {
-                    self.hits(ray).take(enough).for_each(|hit| found(answer, hit));
-                }
+                *answer = alone(ray).unwrap_or(A::BAD_RAY);
             }
         } else if self.groups() <= FEW_GROUPS {
             self.search_few::<R, A>(rays, answers, &found);
