@@ -57,7 +57,7 @@ enum CramponStatus
     CRAMPON_MISALIGNED = -2,
     // A shape or a patch has an unknown kind, no points, or a size that is negative or not finite.
     CRAMPON_BAD_SHAPE = -3,
-    // A pose, motion, ray or limit is not finite, or a rotation is all zeros or leaves the plane.
+    // A pose, motion, ray or limit is not finite, or a rotation is all zeros.
     CRAMPON_BAD_PLACEMENT = -4,
     // The cap on steps was reached before a yes or a no.
     CRAMPON_UNDECIDED = -5,
@@ -253,7 +253,7 @@ typedef struct CramponPose3 {
     // Where the shape's own origin goes.
     float position[3];
     // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
-    // In two dimensions x and y are zero.
+    // In two dimensions x and y play no part.
     float rotation[4];
 } CramponPose3;
 
@@ -468,7 +468,7 @@ typedef struct CramponPose2 {
     // Where the shape's own origin goes.
     float position[2];
     // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
-    // In two dimensions x and y are zero.
+    // In two dimensions x and y play no part.
     float rotation[4];
 } CramponPose2;
 

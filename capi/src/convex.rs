@@ -8,7 +8,7 @@ use crate::math::{Aabb, HalfSpace, Motion, Ray, WarmStart};
 use crate::memory::{Mirror, many, many_mut, one, one_mut, optional, read};
 use crate::pairs::{Checked, Pairs};
 use crate::scratch::{Scratch, polytopes};
-use crate::shape::{Posed, Shape, bodies, body};
+use crate::shape::{Posed, Shape};
 use crate::status::{Status, run};
 
 /// The caller's warm start, or `cold` if there is none.
@@ -58,7 +58,7 @@ macro_rules! exports {
         /// Whether two shapes share a point. Touching counts.
         #[unsafe(export_name = concat!("crampon_overlap", $d))]
         pub unsafe extern "C" fn overlap(a: *const Posed<$d>, b: *const Posed<$d>) -> Status {
-            run(|| Ok(convex::overlap(body(a)?, body(b)?)))
+            run(|| Ok(convex::overlap(read(a)?, read(b)?)))
         }
 
         /// MPR's estimate of normal, depth and points. A contact has the true depth.
@@ -68,7 +68,7 @@ macro_rules! exports {
             b: *const Posed<$d>,
             answer: *mut Estimate<$d>,
         ) -> Status {
-            run(|| reply(answer, convex::estimate_penetration(body(a)?, body(b)?)))
+            run(|| reply(answer, convex::estimate_penetration(read(a)?, read(b)?)))
         }
 
         /// The distance between two shapes, or zero where they overlap.
@@ -79,7 +79,7 @@ macro_rules! exports {
             distance: *mut f32,
         ) -> Status {
             run(|| {
-                *one_mut(distance)? = convex::distance(body(a)?, body(b)?)?;
+                *one_mut(distance)? = convex::distance(read(a)?, read(b)?)?;
                 Ok(())
             })
         }
@@ -94,7 +94,7 @@ macro_rules! exports {
             answer: *mut Contact<$d>,
         ) -> Status {
             let cold = &mut Default::default();
-            run(|| reply(answer, warm_or(warm, cold)?.contact(body(a)?, body(b)?, max_distance)))
+            run(|| reply(answer, warm_or(warm, cold)?.contact(read(a)?, read(b)?, max_distance)))
         }
 
         /// The same with a polytope of 16 corners, for small stacks. More of its answers are not `converged`.
@@ -110,7 +110,7 @@ macro_rules! exports {
             run(|| {
                 reply(
                     answer,
-                    scratch.contact(body(a)?, body(b)?, max_distance, warm_or(warm, cold)?),
+                    scratch.contact(read(a)?, read(b)?, max_distance, warm_or(warm, cold)?),
                 )
             })
         }
@@ -125,7 +125,7 @@ macro_rules! exports {
             answer: *mut Manifold<$d>,
         ) -> Status {
             let cold = &mut Default::default();
-            run(|| reply(answer, warm_or(warm, cold)?.manifold(body(a)?, body(b)?, max_distance)))
+            run(|| reply(answer, warm_or(warm, cold)?.manifold(read(a)?, read(b)?, max_distance)))
         }
 
         /// When two moving shapes first touch. A null motion stands still.
@@ -140,7 +140,7 @@ macro_rules! exports {
             run(|| {
                 reply(
                     answer,
-                    convex::sweep(body(a)?, motion(a_motion)?, body(b)?, motion(b_motion)?),
+                    convex::sweep(read(a)?, motion(a_motion)?, read(b)?, motion(b_motion)?),
                 )
             })
         }
@@ -153,7 +153,7 @@ macro_rules! exports {
             max_distance: f32,
             answer: *mut Contact<$d>,
         ) -> Status {
-            run(|| reply(answer, read(ground)?.contact(body(shape)?, max_distance)))
+            run(|| reply(answer, read(ground)?.contact(read(shape)?, max_distance)))
         }
 
         /// Up to four points at which a shape is at most `max_distance` from a half-space.
@@ -164,7 +164,7 @@ macro_rules! exports {
             max_distance: f32,
             answer: *mut Manifold<$d>,
         ) -> Status {
-            run(|| reply(answer, read(ground)?.manifold(body(shape)?, max_distance)))
+            run(|| reply(answer, read(ground)?.manifold(read(shape)?, max_distance)))
         }
 
         /// When a moving shape first touches a half-space.
@@ -175,14 +175,14 @@ macro_rules! exports {
             shape_motion: *const Motion<$d>,
             answer: *mut Impact<$d>,
         ) -> Status {
-            run(|| reply(answer, read(ground)?.sweep(body(shape)?, motion(shape_motion)?)))
+            run(|| reply(answer, read(ground)?.sweep(read(shape)?, motion(shape_motion)?)))
         }
 
         /// A box in the world that holds a shape.
         #[unsafe(export_name = concat!("crampon_bounds", $d))]
         pub unsafe extern "C" fn bounds(shape: *const Posed<$d>, bounds: *mut Aabb<$d>) -> Status {
             run(|| {
-                *one_mut(Aabb::rust(bounds))? = body(shape)?.bounds()?;
+                *one_mut(Aabb::rust(bounds))? = read(shape)?.bounds()?;
                 Ok(())
             })
         }
@@ -190,7 +190,7 @@ macro_rules! exports {
         /// Whether a point is inside a shape or on it.
         #[unsafe(export_name = concat!("crampon_contains", $d))]
         pub unsafe extern "C" fn contains(shape: *const Posed<$d>, point: *const f32) -> Status {
-            run(|| Ok(body(shape)?.contains(*one(point.cast::<[f32; $d]>())?)))
+            run(|| Ok(read(shape)?.contains(*one(point.cast::<[f32; $d]>())?)))
         }
 
         /// The point of a shape nearest to `point`, which is itself if it is inside.
@@ -202,7 +202,7 @@ macro_rules! exports {
         ) -> Status {
             run(|| {
                 *one_mut(closest.cast())? =
-                    body(shape)?.closest_point(*one(point.cast::<[f32; $d]>())?)?;
+                    read(shape)?.closest_point(*one(point.cast::<[f32; $d]>())?)?;
                 Ok(())
             })
         }
@@ -214,7 +214,7 @@ macro_rules! exports {
             ray: *const Ray<$d>,
             answer: *mut ShapeHit<$d>,
         ) -> Status {
-            run(|| reply(answer, body(shape)?.cast(read(ray)?)))
+            run(|| reply(answer, read(shape)?.cast(read(ray)?)))
         }
 
         /// The overlap test for each pair.
@@ -306,7 +306,8 @@ macro_rules! exports {
             answers: *mut Contact<$d>,
         ) -> Status {
             run(|| {
-                let (shapes, answers) = (bodies(shapes, count)?, many_mut(answers, count)?);
+                let (shapes, answers) =
+                    (many(Posed::rust(shapes), count)?, many_mut(answers, count)?);
                 Ok(Batch::new().ground_contact(read(ground)?, shapes, max_distance, answers))
             })
         }
@@ -321,7 +322,7 @@ macro_rules! exports {
         ) -> Status {
             run(|| {
                 let (rays, answers) = (many(Ray::rust(rays), count)?, many_mut(answers, count)?);
-                Ok(Batch::new().cast_shape(body(shape)?, rays, answers))
+                Ok(Batch::new().cast_shape(read(shape)?, rays, answers))
             })
         }
     };

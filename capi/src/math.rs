@@ -12,7 +12,7 @@ pub struct Pose<const D: usize> {
     /// Where the shape's own origin goes.
     pub position: [f32; D],
     /// The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
-    /// In two dimensions x and y are zero.
+    /// In two dimensions x and y play no part.
     pub rotation: [f32; 4],
 }
 

@@ -11,7 +11,7 @@ use crate::convex::motion;
 use crate::math::{Aabb, Motion, Pose, Ray};
 use crate::memory::{Blocks, Mirror, bytes_of, many, many_mut, memory, one, one_mut, read};
 use crate::ray::{AnyHit, reply_hit};
-use crate::shape::{Posed, body};
+use crate::shape::Posed;
 use crate::status::{Status, run};
 use crate::tree::{AlongVisitor, ItemVisitor, along, extents, go_on, needed};
 
@@ -328,7 +328,7 @@ pub unsafe extern "C" fn crampon_mesh_overlap(
     pose: *const Pose<3>,
     shape: *const Posed<3>,
 ) -> Status {
-    run(|| Ok(placed(mesh, pose)?.overlap(body(shape)?)))
+    run(|| Ok(placed(mesh, pose)?.overlap(read(shape)?)))
 }
 
 /// Visits the manifolds in which a shape is at most `max_distance` from a mesh. Inner edges give none.
@@ -343,7 +343,7 @@ pub unsafe extern "C" fn crampon_mesh_manifolds(
 ) -> Status {
     run(|| {
         let visit = needed(visit)?;
-        placed(mesh, pose)?.manifolds(body(shape)?, max_distance, |manifold| {
+        placed(mesh, pose)?.manifolds(read(shape)?, max_distance, |manifold| {
             visit(context, &Manifold::new(Status::Hit, manifold));
         })?;
         Ok(())
@@ -370,6 +370,6 @@ pub unsafe extern "C" fn crampon_mesh_sweep(
     let accept =
         |&impact: &_| filter.is_none_or(|filter| filter(context, &Ok(Some(impact)).into()));
     run(|| {
-        reply(answer, placed(mesh, pose)?.sweep_where(body(shape)?, motion(shape_motion)?, accept))
+        reply(answer, placed(mesh, pose)?.sweep_where(read(shape)?, motion(shape_motion)?, accept))
     })
 }

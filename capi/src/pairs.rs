@@ -2,8 +2,8 @@
 
 use crampon::{Error, convex};
 
-use crate::memory::{one, optional};
-use crate::shape::{Body, Posed, Shape, bodies};
+use crate::memory::{Mirror, many, one, optional};
+use crate::shape::{Body, Posed, Shape};
 use crate::status::Status;
 
 /// The pairs of a batch. Without `indices`, pair `i` is `a[i]` and `b[i]`, and a side that has only
@@ -37,7 +37,7 @@ pub(crate) struct Checked<'a, const D: usize> {
 impl<const D: usize> Checked<'_, D> {
     pub unsafe fn new(pairs: *const Pairs<D>) -> Result<Self, Status> {
         let &Pairs { a, a_count, b, b_count, indices, count } = one(pairs)?;
-        let (a, b) = (bodies(a, a_count)?, bodies(b, b_count)?);
+        let (a, b) = (many(Posed::rust(a), a_count)?, many(Posed::rust(b), b_count)?);
         let indices = &*optional(indices.cast::<[u32; 2]>().cast_mut(), count)?;
         let last = indices.iter().fold([0; 2], |[a, b], pair| [pair[0].max(a), pair[1].max(b)]);
         let fits = |side: usize| side == count || side == 1 || count == 0;

@@ -12,7 +12,7 @@ use crate::math::{Motion, Pose, Ray};
 use crate::memory::{Mirror, bytes_of, many, many_mut, memory, one, one_mut, read};
 use crate::mesh::{Mesh, placed};
 use crate::scratch::{Scratch, polytopes};
-use crate::shape::{Posed, Shape, body};
+use crate::shape::{Posed, Shape};
 use crate::status::{Status, run};
 use crate::tree::{go_on, needed};
 
@@ -151,7 +151,7 @@ unsafe fn change<'a>(scene: *mut Scene) -> Result<&'a mut Stored, Status> {
 unsafe fn stored_item(item: *const Item) -> Result<scene::Item<'static, Shape<3>>, Status> {
     let &Item { ref posed, mesh, layers, mask } = one(item)?;
     let body = if mesh.is_null() {
-        Body::Shape(*body(posed)?)
+        Body::Shape(*read(posed)?)
     } else {
         Body::Mesh(placed(mesh, &posed.pose)?)
     };
@@ -319,7 +319,7 @@ pub unsafe extern "C" fn crampon_scene_overlapping(
 ) -> Status {
     run(|| {
         let visit = needed(visit)?;
-        view(scene)?.overlapping(body(shape)?, mask, |item| go_on(visit(context, item.into())))?;
+        view(scene)?.overlapping(read(shape)?, mask, |item| go_on(visit(context, item.into())))?;
         Ok(())
     })
 }
@@ -336,7 +336,7 @@ pub unsafe extern "C" fn crampon_scene_manifolds(
 ) -> Status {
     run(|| {
         let visit = needed(visit)?;
-        view(scene)?.manifolds(body(shape)?, max_distance, mask, |item, manifold| {
+        view(scene)?.manifolds(read(shape)?, max_distance, mask, |item, manifold| {
             visit(context, item.into(), &Manifold::new(Status::Hit, manifold));
         })?;
         Ok(())
@@ -357,7 +357,7 @@ pub unsafe extern "C" fn crampon_scene_sweep(
     let accept =
         |&impact: &_| filter.is_none_or(|filter| filter(context, &Ok(Some(impact)).into()));
     run(|| {
-        reply(answer, view(scene)?.sweep_where(body(shape)?, motion(shape_motion)?, mask, accept))
+        reply(answer, view(scene)?.sweep_where(read(shape)?, motion(shape_motion)?, mask, accept))
     })
 }
 

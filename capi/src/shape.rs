@@ -5,8 +5,7 @@ use core::ffi::c_void;
 use crampon::shape::Posed as Placed;
 
 use crate::math::Pose;
-use crate::memory::{Mirror, many, read};
-use crate::status::Status;
+use crate::memory::Mirror;
 
 /// What a shape is, and which member of its `as` holds its data.
 #[derive(Clone, Copy)]
@@ -131,26 +130,4 @@ pub(crate) type Body<const D: usize> = Placed<Shape<D>, D>;
 
 unsafe impl<const D: usize> Mirror for Posed<D> {
     type Rust = Body<D>;
-}
-
-/// Refuses a rotation that leaves the plane, which the library's own type cannot hold.
-#[inline(always)]
-pub(crate) fn check_plane<const D: usize>(body: &Body<D>) -> Result<(), Status> {
-    let [x, y, ..] = body.pose.rotation.to_quaternion();
-    if D == 3 || (x == 0.0 && y == 0.0) { Ok(()) } else { Err(Status::BadPlacement) }
-}
-
-#[inline(always)]
-pub(crate) unsafe fn body<'a, const D: usize>(at: *const Posed<D>) -> Result<&'a Body<D>, Status> {
-    let body = read(at)?;
-    check_plane(body).map(|()| body)
-}
-
-#[inline(always)]
-pub(crate) unsafe fn bodies<'a, const D: usize>(
-    at: *const Posed<D>,
-    count: usize,
-) -> Result<&'a [Body<D>], Status> {
-    let bodies = many(Posed::rust(at), count)?;
-    bodies.iter().try_for_each(check_plane).map(|()| bodies)
 }

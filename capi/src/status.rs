@@ -18,7 +18,7 @@ pub enum Status {
     Misaligned = -2,
     /// A shape or a patch has an unknown kind, no points, or a size that is negative or not finite.
     BadShape = -3,
-    /// A pose, motion, ray or limit is not finite, or a rotation is all zeros or leaves the plane.
+    /// A pose, motion, ray or limit is not finite, or a rotation is all zeros.
     BadPlacement = -4,
     /// The cap on steps was reached before a yes or a no.
     Undecided = -5,
