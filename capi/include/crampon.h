@@ -1213,6 +1213,13 @@ CramponStatus crampon_scene_insert(struct CramponScene *scene,
                                    const struct CramponItem *item,
                                    struct CramponHandle *handle);
 
+// Adds copies of many items, faster than one at a time. It stops at the first that is refused, and leaves
+// zeros in the handles from there on.
+CramponStatus crampon_scene_insert_all(struct CramponScene *scene,
+                                       const struct CramponItem *items,
+                                       size_t count,
+                                       struct CramponHandle *handles);
+
 // Puts another item under a handle, to change a shape or its layers.
 CramponStatus crampon_scene_replace(struct CramponScene *scene,
                                     struct CramponHandle handle,

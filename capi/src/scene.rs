@@ -215,6 +215,29 @@ pub unsafe extern "C" fn crampon_scene_insert(
     })
 }
 
+/// Adds copies of many items, faster than one at a time. It stops at the first that is refused, and leaves
+/// zeros in the handles from there on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn crampon_scene_insert_all(
+    scene: *mut Scene,
+    items: *const Item,
+    count: usize,
+    handles: *mut Handle,
+) -> Status {
+    run(|| {
+        let (scene, items, handles) =
+            (change(scene)?, many(items, count)?, many_mut(Handle::rust(handles), count)?);
+        handles.fill(Default::default());
+        let (mut places, mut outcome) = (handles.iter_mut(), Ok(()));
+        let items = items
+            .iter()
+            .map_while(|item| stored_item(item).map_err(|status| outcome = Err(status)).ok());
+        let added = |handle| places.next().into_iter().for_each(|place| *place = handle);
+        scene.insert_all(items, added).map_err(|refused| refused.error)?;
+        outcome
+    })
+}
+
 /// Puts another item under a handle, to change a shape or its layers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crampon_scene_replace(

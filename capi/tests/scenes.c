@@ -121,7 +121,9 @@ static void a_scene_follows_its_items(void) {
     CHECK(crampon_scene_init(&scene, room, crampon_scene_bytes(3) - 1, 3) == CRAMPON_NO_ROOM);
     CHECK(crampon_scene_init(&scene, room, sizeof room, SIZE_MAX) == CRAMPON_NO_ROOM);
     CHECK(crampon_scene_init(&scene, room, crampon_scene_bytes(3), 3) == CRAMPON_OK);
-    for (int index = 0; index < 3; index++) CHECK(crampon_scene_insert(scene, &items[index], &handles[index]) == CRAMPON_OK);
+    CHECK(crampon_scene_insert(scene, items, handles) == CRAMPON_OK);
+    CHECK(crampon_scene_insert_all(scene, items + 1, 2, handles + 1) == CRAMPON_OK && handles[2].index == 2);
+    CHECK(crampon_scene_insert_all(scene, items, 1, handles + 3) == CRAMPON_NO_ROOM && handles[3].generation == 0);
     CHECK(crampon_scene_insert(scene, &items[1], &handles[3]) == CRAMPON_NO_ROOM);
     CramponPose3 pose = {{2, 0.375f, 1}, {0, 0, 0, 1}}, read;
     CHECK(crampon_scene_set_poses(scene, &handles[1], &pose, 1) == CRAMPON_OK);
