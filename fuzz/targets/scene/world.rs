@@ -60,10 +60,11 @@ struct Batches {
     hits: Vec<Answer<Option<SceneHit>>>,
 }
 
-fn batches<R: Lanes>(scene: &World, rays: &[Ray], mask: u32) -> Batches {
+fn batches<R: Lanes>(scene: &World, rays: &[Ray], mask: u32, shooter: usize) -> Batches {
     let (batch, mut found) = (Batch::<R>::default(), Batches::default());
     found.hits.resize(rays.len(), Err(QueryError::Undecided));
-    batch.scene_hits(scene, rays, mask, &mut found.hits).unwrap();
+    let accept = |_, hit: &SceneHit| hit.handle.index() != shooter;
+    batch.scene_hits_where(scene, rays, mask, &mut found.hits, accept).unwrap();
     batch.overlapping_pairs(scene, |a, b| found.overlapping.push([a, b])).unwrap();
     let note = |a, b, manifold: &Manifold| found.touching.push(([a, b], manifold.clone()));
     batch.touching_pairs(scene, &mut vec![<Scratch>::new(); 3], note).unwrap();
@@ -74,12 +75,14 @@ fn batches<R: Lanes>(scene: &World, rays: &[Ray], mask: u32) -> Batches {
 
 fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>, scale: f32) {
     let mask = input.pick([u32::MAX, u32::MAX, 1, 6]);
-    let found_by_mask = || {
-        model
-            .iter()
-            .filter(|(_, item)| item.layers & mask != 0)
-            .map(|(handle, item)| (*handle, &item.body))
+    let on_layers = || {
+        let items = model.iter().filter(|(_, item)| item.layers & mask != 0);
+        items.map(|(handle, item)| (*handle, &item.body))
     };
+    // Rays and sweeps pass over one slot, as they would over a shooter.
+    let shooter = input.below(8);
+    let is_target = |handle: Handle| handle.index() != shooter;
+    let targets = || on_layers().filter(|(handle, _)| is_target(*handle));
     let rays = input.list(40, |input| {
         let target = model
             .get(input.below(model.len() + 1))
@@ -89,13 +92,14 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
     });
     let mut truth = Batches::default();
     for ray in &rays {
-        let (hit, any) = (scene.closest_hit(ray, mask), scene.any_hit(ray, mask));
+        let accept = |hit: &SceneHit| is_target(hit.handle);
+        let (hit, any) =
+            (scene.closest_hit_where(ray, mask, accept), scene.any_hit_where(ray, mask, accept));
         truth.hits.push(hit);
         assert!(is_valid(ray) || hit.is_err() && any.is_err(), "{ray:?} passes");
         if Standing::of_ray(ray) == Standing::Ordinary {
-            let nearest = first(
-                found_by_mask().filter_map(|(handle, body)| Some((cast(body, ray)?, handle))),
-            );
+            let nearest =
+                first(targets().filter_map(|(handle, body)| Some((cast(body, ray)?, handle))));
             let found = (hit.unwrap().map(|hit| (hit.d, hit.handle)), any.unwrap());
             assert_eq!(found, (nearest, nearest.is_some()), "rays\n  {ray:?}");
         }
@@ -123,7 +127,7 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
         }
     }
     let found = input.pick([batches::<f32>, batches::<f32x4>, batches::<f32x8>, batches::<f32x16>])(
-        scene, &rays, mask,
+        scene, &rays, mask, shooter,
     );
     assert_same("scene rays", &found.hits, &truth.hits, &rays);
     assert_same("overlapping pairs", &found.overlapping, &truth.overlapping, &margin);
@@ -138,45 +142,36 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
         })
         .unwrap();
     overlapping.sort();
-    let truth: Vec<_> = found_by_mask()
-        .filter(|(_, body)| overlap(body, probe))
-        .map(|(handle, _)| handle)
-        .collect();
+    let truth: Vec<_> =
+        on_layers().filter(|(_, body)| overlap(body, probe)).map(|(handle, _)| handle).collect();
     assert_same("a shape's overlaps", &overlapping, &truth, &probe.pose);
     scene
         .manifolds(probe, limit, mask, |handle, found| touching.push((handle, found.clone())))
         .unwrap();
     touching.sort_by_key(|(handle, _)| *handle);
-    let truth = found_by_mask().flat_map(|(handle, body)| {
+    let truth = on_layers().flat_map(|(handle, body)| {
         manifolds(body, probe, limit).into_iter().map(move |found| (handle, found))
     });
     assert_same("a shape's manifolds", &touching, &truth.collect::<Vec<_>>(), &probe.pose);
 
     let motion = input.motion::<3>(scale, 6);
-    let verdict = Standing::of_motion(&motion).judge(
-        "scene sweep",
-        scene.sweep(probe, motion, mask),
-        |found| {
-            let impacts = found_by_mask().filter_map(|(handle, body)| {
-                let impact = match body {
-                    Body::Shape(other) => {
-                        convex::sweep(other, Motion::NONE, probe, motion).unwrap()
-                    }
-                    Body::Mesh(mesh) => {
-                        mesh.sweep(probe, motion).unwrap().map(|found| found.impact)
-                    }
-                }?;
-                // One that a cap stopped may name an item that the scene's boxes prove out of reach.
-                let is_named = impact.contact.converged
-                    || impact.at_start
-                    || found.is_some_and(|found| found.handle == handle);
-                is_named.then_some((impact.time, impact.contact.distance, handle))
-            });
-            let found = found.map(|one| (one.impact.time, one.impact.contact.distance, one.handle));
-            assert_eq!(found, first(impacts), "scene sweep\n  {motion:?}");
-            Ok(())
-        },
-    );
+    let found = scene.sweep_where(probe, motion, mask, |found| is_target(found.handle));
+    let verdict = Standing::of_motion(&motion).judge("scene sweep", found, |found| {
+        let impacts = targets().filter_map(|(handle, body)| {
+            let impact = match body {
+                Body::Shape(other) => convex::sweep(other, Motion::NONE, probe, motion).unwrap(),
+                Body::Mesh(mesh) => mesh.sweep(probe, motion).unwrap().map(|found| found.impact),
+            }?;
+            // One that a cap stopped may name an item that the scene's boxes prove out of reach.
+            let is_named = impact.contact.converged
+                || impact.at_start
+                || found.is_some_and(|found| found.handle == handle);
+            is_named.then_some((impact.time, impact.contact.distance, handle))
+        });
+        let found = found.map(|one| (one.impact.time, one.impact.contact.distance, one.handle));
+        assert_eq!(found, first(impacts), "scene sweep\n  {motion:?}");
+        Ok(())
+    });
     assert_eq!(verdict, Ok(()), "{motion:?}");
 }
 
@@ -249,7 +244,11 @@ pub fn check(input: &mut Input) {
                 scene.set_margin(input.pick([0.0, 0.05, 0.5]) * scale).unwrap()
             }
             _ => {
-                let handle = scene.insert(item).ok();
+                let mut handle = None;
+                match input.one_in(2) {
+                    true => handle = scene.insert(item).ok(),
+                    false => _ = scene.insert_all([item], |added| handle = Some(added)),
+                }
                 assert_eq!(handle.is_some(), is_good && model.len() < capacity);
                 model.extend(handle.map(|handle| (handle, item)));
             }
