@@ -265,3 +265,13 @@ fn a_rod_has_its_nearest_contact_though_another_triangle_hides_that_from_its_mid
     // The `f64` reference has them 5e-6 apart.
     assert!(least_distance(&found).abs() < 2e-5, "{found:?}");
 }
+
+#[test]
+fn a_rod_whose_middle_is_on_a_fold_touches_it_at_the_start() {
+    let (a, b) = ([1.0, 0.75, 0.0], [1.0, 2.0, 0.0]);
+    let fold =
+        build(&[Triangle::new([1.0, 0.75, 0.25], a, b), Triangle::new([0.25, 0.75, 0.0], a, b)]);
+    let rod = Shape::from(Segment::new([0.0, 0.0, -0.25], [0.0, 0.0, 0.25])).at([1.0, 1.75, 0.0]);
+    let found = fold.at([0.0; 3]).sweep(&rod, [-768.0, 512.0, -1024.0]).unwrap();
+    assert!(found.is_some_and(|found| found.impact.at_start), "{found:?}");
+}

@@ -110,7 +110,9 @@ fn screens(facet: &Facet, eye: Vector, sight: &Ray, hit: &MeshHit, parallel: f32
         Vector::<3>::from_fn(|at| (facet.corners[at] - crossing).dot(hit.normal).flipsign(away));
     let (least, most) = (depths.reduce(f32::lesser), depths.reduce(f32::larger));
     let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
-    hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart
+    // An eye on a fold is on both of its sides, which would each hide the other.
+    let is_ahead = (away * hit.d).abs() > facet.slop;
+    hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart && is_ahead
 }
 
 /// The contact with this normal, point on the mesh and distance.
