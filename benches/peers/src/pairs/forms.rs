@@ -1,6 +1,6 @@
 //! The interfaces through which a query is asked: a loop of single calls, and each form of batch.
 
-use std::ops::Range;
+use std::{hint::black_box, ops::Range};
 
 use crampon::{
     Batch, QueryError,
@@ -58,7 +58,8 @@ impl<const D: usize, C: Call<D>> Form<C, D> for Single {
     fn load<A: FromBody<D>, B: FromBody<D>>(pairs: &[Pair]) -> Box<dyn Contender> {
         load::<D, C, _>(pairs, tuples::<D, A, B>, |pairs, memory, range, answers| {
             for (((a, b), answer), index) in pairs[range.clone()].iter().zip(answers).zip(range) {
-                *answer = C::single(a, b, memory, index);
+                // Else the compiler turns a loop of branch-free queries into a batch.
+                *answer = C::single(black_box(a), b, memory, index);
             }
         })
     }
