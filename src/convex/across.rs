@@ -22,7 +22,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryErr
         let (frame, probe, lanes) = group.difference(a, b);
         let (known, overlapping) = overlap::overlaps(&frame, &probe, lanes);
         let overlapping = overlapping.bitmask();
-        group.write(known, answers, |lane| Ok(overlapping >> lane & 1 != 0).into())
+        group.write_all::<R, T>(known, answers, |lane| Ok(overlapping >> lane & 1 != 0).into())
     }
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
         overlap::overlap(a, b).into()
@@ -60,7 +60,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryErro
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
         let (frame, probe, lanes) = group.difference(a, b);
         let (distances, known) = distance::distances(&frame, &probe, lanes);
-        group.write(known, answers, |lane| Ok(distances.lane(lane)).into())
+        group.write_all::<R, T>(known, answers, |lane| Ok(distances.lane(lane)).into())
     }
 
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {

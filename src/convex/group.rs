@@ -3,7 +3,7 @@
 use super::difference::{Frame, Probe, join};
 use super::pairs::{Pair, Pairs};
 use crate::Error;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, prefetch, set_bits};
 use crate::math::{Pose, Vector};
 use crate::shape::{Core, Packed, Posed, Support};
 
@@ -46,6 +46,24 @@ impl<'a, const D: usize, A, B> Group<'a, D, A, B> {
         mut answer: impl FnMut(usize) -> T,
     ) -> u32 {
         for lane in lanes.indices() {
+            if let Some(place) = answers.get_mut(self.index(lane)) {
+                *place = answer(lane);
+            }
+        }
+        lanes.bitmask()
+    }
+
+    /// The same for answers that are cheap to make. All lanes are written without a branch; those outside the
+    /// mask, which are rare, are written again by the single query.
+    #[inline(always)]
+    pub fn write_all<R: Lanes, T>(
+        &self,
+        lanes: R::Mask,
+        answers: &mut [T],
+        answer: impl Fn(usize) -> T,
+    ) -> u32 {
+        // Backwards, as spare lanes repeat the last pair's index.
+        for lane in (0..R::WIDTH).rev() {
             if let Some(place) = answers.get_mut(self.index(lane)) {
                 *place = answer(lane);
             }
@@ -141,11 +159,20 @@ pub(super) fn answer_all<
         }
         for offset in (0..length).step_by(R::WIDTH) {
             let filled = R::WIDTH.min(length - offset);
+            let index_at = |place: usize| {
+                start + order.as_ref().map_or(place, |order| order[place % RUN].into())
+            };
             for lane in 0..R::WIDTH {
-                let place = (offset + lane).min(length - 1);
-                let index = start + order.as_ref().map_or(place, |order| order[place % RUN].into());
+                let index = index_at(offset + lane.min(filled - 1));
                 (group.indices[lane], group.pairs[lane]) =
                     (index, pairs.pair(index).unwrap_or(first));
+            }
+            // A group is loaded in one burst, with nothing else to do while it waits for memory.
+            for lane in 0..R::WIDTH {
+                if let Some((a, b)) = pairs.pair(index_at(offset + R::WIDTH + lane)) {
+                    prefetch(core::slice::from_ref(a), 0);
+                    prefetch(core::slice::from_ref(b), 0);
+                }
             }
             group.lanes = (1 << filled) - 1;
             let is_too_few =

@@ -145,7 +145,7 @@ fn push<const D: usize, R: Lanes>(
             portal.keep_edge_on_ray(ray, &beyond, open);
             found = open | found;
         } else {
-            found = portal.keep_face_on_ray(ray, &beyond, open, found, step == 1);
+            found = portal.keep_face_on_ray(ray, &beyond, open, found, step == 1, to_surface);
         }
     }
     (portal, open)
@@ -181,6 +181,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
         open: R::Mask,
         mut found: R::Mask,
         is_v2: bool,
+        keeps_normal: bool,
     ) -> R::Mask {
         let [v1, v2, v3] = &mut self.corners;
         if is_v2 {
@@ -204,7 +205,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
             found = found | (open & for_v3);
         }
         let normal = cross(v2.point - v1.point, v3.point - v1.point);
-        self.normal = Vector::select(open, normal, self.normal);
+        self.normal = if keeps_normal { Vector::select(open, normal, self.normal) } else { normal };
         found
     }
 
