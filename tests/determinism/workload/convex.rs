@@ -41,7 +41,7 @@ fn small_contact(
     a: &Posed<impl Support>,
     b: &Posed<impl Support>,
 ) -> Result<Option<Contact>, QueryError> {
-    Scratch::<16>::new().contact(
+    Scratch::<8>::new().contact(
         a,
         b,
         black_box(f32::INFINITY),
