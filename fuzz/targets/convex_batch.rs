@@ -20,13 +20,14 @@ type AnyPairs<'a, 'b, const D: usize> =
     &'a dyn Pairs<D, A = Rounded<Shape<'b, D>>, B = Rounded<Shape<'b, D>>>;
 
 type Answer<T> = Result<T, QueryError>;
+type Filler<'a, T> = &'a mut dyn FnMut(&mut [T]) -> Result<(), Error>;
 
 /// A batch that is refused as a whole must be refused for each item alone.
 fn compare<T: Debug + Clone>(
     what: &str,
     cases: &[impl Debug],
     single: &mut dyn FnMut(usize) -> Answer<T>,
-    batch: &mut dyn FnMut(&mut [Answer<T>]) -> Result<(), Error>,
+    batch: Filler<Answer<T>>,
 ) {
     let mut answers = vec![Err(QueryError::Undecided); cases.len()];
     let outcome = batch(&mut answers);
