@@ -59,7 +59,9 @@ impl<R: Lanes> Probe<R> {
         let scale = length.larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
         let least = (length * scale).larger(R::splat(ROUNDING)) * R::splat(LEAST_SHARE);
         let time_per_d = scale.inverse_binade() * R::splat(0.5);
-        let padding = reach * R::splat(REACH_PADDING) + R::splat(f32::MIN_POSITIVE);
+        // A swept box meets things while its centre is farther off than the reach, and bends that much more.
+        let bend = half_extents.max_norm() * R::splat(4.0 * LEAST_SHARE);
+        let padding = reach * R::splat(REACH_PADDING) + (bend + R::splat(f32::MIN_POSITIVE));
         // Where a time could overflow, all times become NaN, and so every box is met.
         let farthest = ray.origin.max_norm() + reach + half_extents.max_norm();
         let padding =

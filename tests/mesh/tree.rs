@@ -149,3 +149,11 @@ fn nan_boxes_and_bad_sweeps_are_refused() {
     let sweep = tree.along(&Ray::default(), Vector([-1.0; 3]), |_| Break::<(), f32>(()));
     assert_eq!(sweep, Err(QueryError::BadShape));
 }
+
+#[test]
+fn a_long_rod_meets_a_point_that_is_far_from_its_centre() {
+    let mut tree = Tree::new([Block::ZERO; Tree::blocks_needed(1)]);
+    tree.rebuild(1, |_| Aabb::new([0.0; 3], [0.0; 3])).unwrap();
+    let path = Ray::new([0.0; 3], [1.0, 0.0, 0.0]).within(-9.0, -2.0);
+    assert_eq!(tree.along(&path, Vector([3.0, 0.0, 0.0]), Break), Ok(Some(0)));
+}
