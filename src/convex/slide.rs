@@ -9,8 +9,8 @@ use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 use crate::shape::Core;
 
-/// A ray that grazes a curved shape takes up to about 50 steps.
-const MAX_STEPS: usize = 96;
+/// A tangent ray halves its way to the touch a dozen times, in up to a dozen steps each.
+const MAX_STEPS: usize = 320;
 
 /// The scaled difference lies within 2048 of the origin on every axis, and a unit of travel is at least 2.
 const MAX_TRAVEL: f32 = 1024.0;

@@ -75,7 +75,15 @@ impl<R: Lanes> Probe<R> {
             (entry.rate[axis], entry.offset[axis]) = (rate, -(origin + lead) * rate);
             (exit.rate[axis], exit.offset[axis]) = (rate, (lead - origin) * rate);
         }
-        let (start, end) = (ray.min * time_per_d, ray.max * time_per_d);
+        // What stands still is in one place for all of its range, so that range is the one time zero.
+        let moves = length.greater(R::ZERO);
+        let start = R::select(moves, ray.min * time_per_d, R::ZERO);
+        let end = R::select(
+            moves,
+            ray.max * time_per_d,
+            R::select(ray.min.at_most(ray.max), R::ZERO, -R::ONE),
+        );
+        let time_per_d = R::select(moves, time_per_d, R::ZERO);
         Self { entry, exit, start, end, time_per_d, reach }
     }
 

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::families::{Kernel, collision_course, in_cube, pick};
 use crate::judge::{self, Verdict, require};
-use crate::reference::{dot, times, tolerance, unit, widen};
+use crate::reference::{Body, Core, dot, times, tolerance, unit, widen};
 use crate::{COUNT, for_all_families};
 
 fn check_sweeps<const D: usize>(count: usize, turning: bool) {
@@ -125,4 +125,29 @@ fn a_toppling_plank_meets_the_ground_with_its_end() {
             && (impact.contact.point_b[0] + 3f32.sqrt()).abs() < 1e-3,
         "{impact:?}"
     );
+}
+
+#[test]
+fn tangent_rays_are_decided() {
+    let mut rng = Rng::with_seed(12);
+    let cone = Kernel::<3>::new(Body::new(
+        Core::Cone(1.0, 0.5),
+        0.0,
+        [-1.0, 0.5, 0.0],
+        [-1.0, 0.0, -1.0, 1.0],
+    ));
+    let line = Ray::new([-0.75, 254.5, -254.5], [0.0, -0.3, 0.3]).within(0.0, 853.3333);
+    assert_eq!(judge::cast(&cone.body, &line, cone.posed().cast(&line).unwrap()), Ok(()));
+    for core in [Core::Cone(1.0, 0.5), Core::Cylinder(1.0, 0.5), Core::Ellipsoid([1.0, 0.5, 0.25])]
+    {
+        let shape = Kernel::<3>::new(Body::new(core, 0.0, [0.0; 3], [0.0, 0.0, 0.0, 1.0]));
+        for _ in 0..*COUNT {
+            let [normal, other] = [(); 2].map(|()| Vector(in_cube(&mut rng, 1.0, false)));
+            let (touch, along) =
+                (shape.posed().shape.support(normal), normal.cross(other).normalized());
+            let ray = Ray::new(touch - along * 3.0, along).within(0.0, 6.0);
+            let found = shape.posed().cast(&ray).unwrap_or_else(|error| panic!("{error}: {ray:?}"));
+            assert_eq!(judge::cast(&shape.body, &ray, found), Ok(()), "{ray:?}");
+        }
+    }
 }

@@ -157,3 +157,14 @@ fn a_long_rod_meets_a_point_that_is_far_from_its_centre() {
     let path = Ray::new([0.0; 3], [1.0, 0.0, 0.0]).within(-9.0, -2.0);
     assert_eq!(tree.along(&path, Vector([3.0, 0.0, 0.0]), Break), Ok(Some(0)));
 }
+
+#[test]
+fn a_box_that_stands_still_meets_what_it_stands_on_over_any_range() {
+    let mut tree = Tree::new([Block::ZERO; Tree::blocks_needed(2)]);
+    tree.rebuild(2, |_| Aabb::new([0.0; 3], [0.0; 3])).unwrap();
+    for (min, max, count) in [(f32::MAX, f32::MAX, 2), (-f32::MAX, -1.0, 2), (1.0, 0.0, 0)] {
+        let (still, mut found) = (Ray::new([0.0; 3], [0.0; 3]).within(min, max), Vec::new());
+        tree.along(&still, Vector::ZERO, |index| note(&mut found, index, min)).unwrap();
+        assert_eq!(found.len(), count, "from {min} to {max}");
+    }
+}

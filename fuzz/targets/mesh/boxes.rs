@@ -76,13 +76,13 @@ pub fn along(
         let half = input.vector(size).map(f32::abs);
         let half = Vector(input.spoil_all(half));
         let entries: Vec<_> = boxes.iter().map(|bounds| entry(ray, half, bounds)).collect();
-        // Some items end the search at their own entry, as a hit would. A box that stands still has none.
+        // Some items end the search at their own entry, as a hit would.
         let (stride, mut found, mut limit) =
             (input.pick([1, 3, usize::MAX]), Vec::new(), f32::INFINITY);
         let outcome = search(ray, half, &mut |index| {
             found.push(index);
             let own = entries[index]
-                .filter(|_| (index + 1) % stride == 0 && ray.direction != Vector::ZERO)
+                .filter(|_| (index + 1) % stride == 0)
                 .map_or(f32::INFINITY, |d| d as f32);
             limit = limit.min(own);
             Continue(own)
