@@ -168,7 +168,8 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
         self.corners[0] = *v1;
         self.corners[1] = *v1;
         self.corners[2].replace(self.overlapping | Mask::uniform(D == 2), v1);
-        self.normal = Vector::select(self.overlapping, ray, normal);
+        // Lanes that are closed keep the ray, which their heights are measured along.
+        self.normal = Vector::select(open & !self.overlapping, normal, ray);
         self.overlapping
     }
 

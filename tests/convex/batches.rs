@@ -15,6 +15,7 @@ use fastrand::Rng;
 
 use crate::COUNT;
 use crate::families::{self, FAMILIES, Kernel, collision_course, in_cube};
+use crate::reference::{Body, Core};
 
 /// Debug text tells apart any two floats but NaNs, signed zeros included.
 #[track_caller]
@@ -207,4 +208,18 @@ fn unequal_slices_bad_indices_and_no_scratch_are_refused_with_nothing_written() 
     let refused =
         batch.contact::<3, 64>(&Zipped(&shapes, &shapes), 0.0, &mut [], &mut [Ok(None); 3]);
     assert_eq!(refused, Err(Error::Capacity { needed: 1 }));
+}
+
+#[test]
+fn a_sweep_that_ends_just_short_is_the_same_in_a_batch() {
+    let body =
+        |core, position| Kernel::<2>::new(Body::new(core, 0.0, position, [0.0, 0.0, 1.0, 1.0]));
+    let wall = body(Core::Box([500.0, 1e-4, 0.0]), [1_000.001_5, 500.0, 0.0]);
+    let speck = body(Core::Hull(vec![[1000.0, -1000.0, 0.0]]), [-20.0, 0.0, 0.0]);
+    let (a, b, motions) =
+        ([wall.posed(); 8], [speck.posed(); 8], [convex::Motion::NONE, [20.0, 0.0].into()]);
+    let singles = vec![convex::sweep(&a[0], motions[0], &b[0], motions[1]); 8];
+    assert_same(singles, |out| {
+        Batch::<f32x8>::default().sweep(&Zipped(&a, &b), &[motions; 8], out)
+    });
 }
