@@ -50,6 +50,13 @@ pub(crate) struct Probe<R: Lanes = f32> {
     pub reach: R,
 }
 
+/// A time past all whose `d` rounds to this one. The boxes' padding covers that rounding except where `d` underflows.
+#[inline(always)]
+pub(crate) fn latest<R: Lanes>(d: R, time_per_d: R) -> R {
+    // Far more than underflow loses, so that the product is seldom denormal, which some cores are slow on.
+    (d + R::splat(1e-30)) * time_per_d
+}
+
 impl<R: Lanes> Probe<R> {
     /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds.
     #[inline(always)]
@@ -77,10 +84,10 @@ impl<R: Lanes> Probe<R> {
         }
         // What stands still is in one place for all of its range, so that range is the one time zero.
         let moves = length.greater(R::ZERO);
-        let start = R::select(moves, ray.min * time_per_d, R::ZERO);
+        let start = R::select(moves, -latest(-ray.min, time_per_d), R::ZERO);
         let end = R::select(
             moves,
-            ray.max * time_per_d,
+            latest(ray.max, time_per_d),
             R::select(ray.min.at_most(ray.max), R::ZERO, -R::ONE),
         );
         let time_per_d = R::select(moves, time_per_d, R::ZERO);
@@ -146,7 +153,7 @@ impl Probe {
     /// Ends the probe at `d`, unless it ends earlier.
     #[inline(always)]
     pub fn shorten(&mut self, d: f32) {
-        self.end = (d * self.time_per_d).lesser(self.end);
+        self.end = latest(d, self.time_per_d).lesser(self.end);
     }
 
     /// Tests sixteen boxes, given as rows of low x, high x, and so on. Returns a bit for each box

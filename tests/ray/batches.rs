@@ -174,3 +174,12 @@ fn full_sets_bad_patches_and_unequal_slices_are_refused() {
     let refusal = Batch::<f32>::default().rays_on_patches(&[ray; 2], &[patch], &mut [Hit::MISS; 2]);
     assert_eq!(refusal, Err(Error::LengthMismatch { expected: 2, found: 1 }));
 }
+
+#[test]
+fn a_set_finds_a_hit_whose_d_underflows_into_the_range() {
+    // The walls are at d = 1e-63 and d = 0, which both round to 0.
+    let wall = |x| Parallelogram::new([x, -1e-30, -1e-30], [0.0, 3e-30, 0.0], [0.0, 0.0, 3e-30]);
+    let set = PatchSet::<_, 1>::from_slice(&[wall(1e-30), wall(0.0)]).unwrap();
+    let found = set.closest_hit(&Ray::new([0.0; 3], [1e33, 0.0, 0.0]).within(0.0, 0.0));
+    assert_eq!(found.unwrap().map(|found| (found.patch, found.hit.d)), Some((0, 0.0)));
+}

@@ -6,7 +6,7 @@ use crampon::scene::{Mesh, MeshImpact};
 use crampon::shape::{Capsule, Cuboid, Segment, Shape, Sphere, Support, Triangle};
 use fastrand::Rng;
 
-use super::families::{between, pick};
+use super::families::{between, in_cube, pick};
 use super::levels::{
     UP, any_pose, any_rotation, any_shape, block, build, least_distance, manifolds, sheet, terrain,
 };
@@ -274,4 +274,30 @@ fn a_rod_whose_middle_is_on_a_fold_touches_it_at_the_start() {
     let rod = Shape::from(Segment::new([0.0, 0.0, -0.25], [0.0, 0.0, 0.25])).at([1.0, 1.75, 0.0]);
     let found = fold.at([0.0; 3]).sweep(&rod, [-768.0, 512.0, -1024.0]).unwrap();
     assert!(found.is_some_and(|found| found.impact.at_start), "{found:?}");
+}
+
+#[test]
+fn a_needle_that_grazes_an_outer_corner_is_not_sunk() {
+    let (hub, mut rng) = ([0.0; 3], Rng::with_seed(9));
+    let spoke = |step: u8| {
+        let (sine, cosine) = (0.5 * f32::from(step)).sin_cos();
+        [cosine, 0.0, sine]
+    };
+    // Fans of up to 290 degrees, so with a notch too.
+    for count in 1..=10 {
+        let fan: Vec<_> =
+            (0..count).map(|at| Triangle::new(hub, spoke(at), spoke(at + 1))).collect();
+        let fan = build(&fan);
+        for _ in 0..200 {
+            let (place, along) =
+                (any_pose(&mut rng, 1.0), UP + in_cube(&mut rng, 0.4, false).into());
+            let needle = Segment { vertices: [along, along * -0.75] }.at(place);
+            let least = least_distance(&manifolds(&fan.at(place), &needle, 0.01));
+            let start = fan.at(place).sweep(&needle, Motion::NONE).unwrap().unwrap().impact;
+            assert!(
+                least.abs().max(start.contact.distance.abs()) < 5e-4,
+                "{count}: {least} {start:?}"
+            );
+        }
+    }
 }

@@ -15,7 +15,7 @@ use crate::ray::Ray;
 use crate::ray::cramer::{SHEARED_SIZE, cull_margin, size};
 use crate::ray::patch::Flat;
 use crate::ray::picks::Picks;
-use crate::ray::probe::{Clock, LOOSE, Probe};
+use crate::ray::probe::{Clock, LOOSE, Probe, latest};
 use crate::scene::tree::layout::{FAN, Leaf, child_box};
 use crate::shape::Triangle;
 
@@ -109,7 +109,7 @@ fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bund
         #[inline(always)]
         |leaf, place, bundle| {
             let Some(parent) = view.nodes.get(place / FAN) else { return Continue(()) };
-            let probe = Probe { end: limits * run.probe.time_per_d, ..run.probe };
+            let probe = Probe { end: latest(limits, run.probe.time_per_d), ..run.probe };
             let live = probe.meets(&child_box(parent, place)).bitmask() & run.live;
             if live == 0 {
                 return Continue(());

@@ -67,6 +67,14 @@ impl Facet {
         Borders { corners: self.corners, inward }
     }
 
+    /// Whether a point is on the triangle, to within the slop.
+    #[inline]
+    pub fn holds(&self, point: Vector) -> bool {
+        self.has_area()
+            && self.height(point).abs() <= self.slop
+            && self.borders().hold(point, -self.slop)
+    }
+
     /// Whether the triangle is under a point, by at least `margin`, not negative, from each edge.
     #[inline]
     pub fn is_under(&self, point: Vector, margin: f32) -> bool {

@@ -149,8 +149,10 @@ impl<S: Support> Search<'_, S> {
         }
         // Where the cores are apart, the neighbour that rises is nearer. Where they meet, every triangle
         // may have its shortest way out sideways, and still the shape must be held.
-        self.add_face(facet, false, least);
-        if contact.distance <= facet.slop - visitor.outline.radius
+        let is_free = contact.distance <= facet.slop && visitor.grazes_rim(facet, contact);
+        self.add_face(facet, false, if is_free { 0.0 } else { least });
+        if !is_free
+            && contact.distance <= facet.slop - visitor.outline.radius
             && !self.patches.covers(facet.normal, visitor.lowest(facet).1)
             && let Some((sunk, index)) = visitor.sunk(facet, contact.point_a)
         {

@@ -36,16 +36,7 @@ impl<S: Support> Visitor<'_, S> {
         } else if (own - normal).length() <= 2.0 * LEVEL_SLOPE {
             return Some(own);
         }
-        let (mut steepest, mut its_normal) = (0.0, normal);
-        self.within::<()>(Aabb { min: point, max: point }.grown(facet.slop), |other| {
-            let other = Facet { slop: other.slop.larger(facet.slop), ..other }.facing(normal);
-            let slope = rise(&other, point, normal);
-            if slope > steepest {
-                (steepest, its_normal) = (slope, other.normal);
-            }
-            // Then the steepest is too steep as well, whichever it is.
-            if slope > ALIKE_SLOPE { Break(()) } else { Continue(()) }
-        });
+        let (steepest, its_normal) = self.steepest(point, normal, facet.slop);
         if steepest > LEVEL_SLOPE && its_normal.dot(normal) > ALIKE {
             Some(its_normal)
         } else {
@@ -53,6 +44,45 @@ impl<S: Support> Visitor<'_, S> {
         }
     }
 
+    /// The steepest slope along `up` by which the surface leaves a point, and that triangle's normal.
+    /// Past [`ALIKE_SLOPE`] it may be any that is as steep.
+    fn steepest(&self, point: Vector, up: Vector, slop: f32) -> (f32, Vector) {
+        let (mut steepest, mut its_normal) = (0.0, up);
+        self.within::<()>(Aabb { min: point, max: point }.grown(slop), |other| {
+            let other = Facet { slop: other.slop.larger(slop), ..other }.facing(up);
+            let slope = rise(&other, point, up);
+            if slope > steepest {
+                (steepest, its_normal) = (slope, other.normal);
+            }
+            if slope > ALIKE_SLOPE { Break(()) } else { Continue(()) }
+        });
+        (steepest, its_normal)
+    }
+
+    /// Whether a shape that reaches under a triangle's plane only grazes a corner at which the surface ends or
+    /// folds away. Each triangle there may pass it on to another, though it is free to leave sideways.
+    pub fn grazes_rim(&self, facet: &Facet, contact: &Contact) -> bool {
+        let (point, slop) = (contact.point_a, facet.slop);
+        let has_open_edge = |other: &Facet| {
+            let borders = other.borders();
+            (0..3).filter(|&edge| borders.depths(point)[edge] <= slop).any(|edge| {
+                // At the corner itself, the far side of a notch would seem to carry the surface on.
+                let to_middle = (other.corners[edge] + other.corners[(edge + 1) % 3]) * 0.5 - point;
+                let beside =
+                    point + to_middle * (64.0 * slop / to_middle.safe_length()).lesser(1.0);
+                let outward = -borders.inward[edge];
+                outward.dot(facet.normal).abs() < SAME_SLOPE
+                    && self.steepest(beside, outward, slop).0 <= LOOSE_SLOPE
+            })
+        };
+        let around = Aabb { min: point, max: point }.grown(slop);
+        let search = |other: Facet| {
+            if other.holds(point) && has_open_edge(&other) { Break(()) } else { Continue(()) }
+        };
+        contact.distance >= -slop
+            && self.lowest(facet).1 < -slop
+            && self.within(around, search).is_some()
+    }
     /// Whether a normal would pull the shape on through a surface that it already dips into.
     pub fn is_from_beyond(&self, facet: &Facet, normal: Vector) -> bool {
         let is_alike = |hit: &MeshHit| hit.normal.dot(facet.normal).abs() > ALIKE;
@@ -122,13 +152,10 @@ pub(super) fn along(normal: Vector, point_a: Vector, distance: f32) -> Contact {
 
 /// The steepest slope along `up` by which a triangle leaves a point; zero if the point is not on it.
 fn rise(facet: &Facet, point: Vector, up: Vector) -> f32 {
-    if !facet.has_area() || facet.height(point).abs() > facet.slop {
+    if !facet.holds(point) {
         return 0.0;
     }
     let borders = facet.borders();
-    if !borders.hold(point, -facet.slop) {
-        return 0.0;
-    }
     let (uphill, depths) = (up - facet.normal * up.dot(facet.normal), borders.depths(point));
     let is_open =
         |edge: usize| depths[edge] > facet.slop || uphill.dot(borders.inward[edge]) >= 0.0;

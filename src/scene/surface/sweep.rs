@@ -227,6 +227,7 @@ impl<S: Support> Search<'_, S> {
             None => {
                 if impact.at_start
                     && contact.distance < 0.0
+                    && !visitor.grazes_rim(facet, contact)
                     && let Some(sunk) = visitor.sunk(facet, contact.point_a)
                 {
                     return (!visitor.came_from_aside(facet, &sunk.0)).then_some(sunk);
