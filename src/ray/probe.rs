@@ -174,13 +174,25 @@ impl Probe {
         octant: usize,
         row: impl Fn(usize) -> &'a [f32; MAX_WIDTH],
     ) -> (u32, [u32; MAX_WIDTH]) {
+        self.meet_sides::<R, IS_STEADY>(
+            #[inline(always)]
+            |axis, last| row(2 * axis + ((octant >> axis ^ last) & 1)),
+        )
+    }
+
+    /// The same for `side(axis, 0)`, the row that is reached first on an axis, and `side(axis, 1)`, the other.
+    #[inline(always)]
+    pub fn meet_sides<'a, R: Lanes, const IS_STEADY: bool>(
+        &self,
+        side: impl Fn(usize, usize) -> &'a [f32; MAX_WIDTH],
+    ) -> (u32, [u32; MAX_WIDTH]) {
         let probe = self.map(|&value| R::splat(value));
         let (mut met, mut times) = (0, [0.0; MAX_WIDTH]);
         for part in 0..MAX_WIDTH / R::WIDTH {
             let sides = |last: usize| {
                 Vector::from_fn(
                     #[inline(always)]
-                    |axis| load_part(row(2 * axis + ((octant >> axis ^ last) & 1)), part),
+                    |axis| load_part(side(axis, last), part),
                 )
             };
             let (start, end) = probe.span::<IS_STEADY>(sides(0), sides(1));

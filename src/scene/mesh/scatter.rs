@@ -14,20 +14,19 @@
 use core::hint::select_unpredictable;
 use core::ops::Range;
 
-use wide::bytemuck::cast;
-
+use wide::bytemuck::{cast, cast_slice};
 use wide::i32x16;
 
 use super::batch::{Job, Run};
 use super::bundle::likeness;
 use super::goal::{Filter, Goal};
-use crate::lanes::{Lanes, Register, Rows, compress, load_part, set_bits};
+use crate::lanes::{Lanes, Register, Rows, compress, load_part, prefetch, set_bits};
 use crate::math::Vector;
 use crate::ray::Ray;
 use crate::ray::batch::lanes_of;
 use crate::ray::cramer::{Shear, Sight};
-use crate::ray::probe::{Clock, Probe};
-use crate::scene::tree::layout::{FAN, LINKS, Link, never};
+use crate::ray::probe::{Clock, LOOSE, Probe};
+use crate::scene::tree::layout::{FAN, LINKS, Link, Node, never};
 use crate::scene::tree::walk::Packing;
 
 /// As many as fit in 16 KiB of stack beside the solver, which spills more with narrower registers.
@@ -49,7 +48,11 @@ const ALL: Set = Set::MAX >> (Set::BITS as usize - FLIGHTS);
 
 /// A ray on its way.
 #[derive(Clone, Copy)]
+#[repr(C, align(16))]
 struct Flight {
+    stack: [u32; FLOOR + WAITING],
+    /// The probe and the sight, as the rows that [`Scatter::load`] writes.
+    course: [[f32; 4]; 5],
     ray: usize,
     link: Link,
     /// A bit for each triangle of the leaf that is still to be solved.
@@ -57,32 +60,77 @@ struct Flight {
     height: u8,
 }
 
-/// A flight's probe and sight, as the rows that [`Scatter::load`] writes.
-struct Course<'a>([&'a [f32; 4]; 5]);
-
-impl Course<'_> {
+impl Flight {
     #[inline(always)]
     fn probe(&self) -> Probe {
-        let [[x, y, z, start], [a, b, c, end], [d, e, f, time_per_d], [.., reach], _] =
-            self.0.map(|row| *row);
+        let [[x, y, z, start], [a, b, c, end], [d, e, f, time_per_d], [.., reach], _] = self.course;
         let clock = |offset| Clock { rate: Vector([x, y, z]), offset: Vector(offset) };
         Probe { entry: clock([a, b, c]), exit: clock([d, e, f]), start, end, time_per_d, reach }
     }
 
     #[inline(always)]
     fn sight(&self) -> Sight {
-        let [.., [x, y, z, _], [slope_x, slope_y, ..]] = self.0.map(|row| *row);
+        let [.., [x, y, z, _], [slope_x, slope_y, ..]] = self.course;
         Sight { origin: Vector([x, y, z]), slope: [slope_x, slope_y] }
     }
 
     #[inline(always)]
-    fn octant(&self) -> usize {
-        self.0[4][2].to_bits() as usize
+    fn depth_axis(&self) -> usize {
+        self.course[4][3].to_bits() as usize
     }
 
+    /// The stack words of a node's children, and a bit for each that is met.
     #[inline(always)]
-    fn depth_axis(&self) -> usize {
-        self.0[4][3].to_bits() as usize
+    fn children<R: Lanes, G: Goal>(&self, node: &Node, packing: Packing) -> ([u32; FAN], u32) {
+        let (signs, sides): (_, &[f32]) =
+            (self.course[4][2].to_bits().to_le_bytes(), cast_slice(node));
+        let (met, times) = self.probe().meet_sides::<R, LOOSE>(|axis, last| {
+            let start = 2 * FAN * axis + ((usize::from(signs[axis]) & FAN) ^ (last * FAN));
+            sides[start..].first_chunk().unwrap_or(&[0.0; FAN])
+        });
+        // For any hit the order matters little and no time is needed, so the links themselves wait.
+        (
+            if G::STOPS_AT_ANY {
+                node[LINKS].0
+            } else {
+                packing.words(times, self.link.position() * FAN)
+            },
+            met,
+        )
+    }
+
+    /// Ends the ray at `d`. Only the top row of its stack is thinned; what waits below is merely visited in vain.
+    #[inline(always)]
+    fn shorten(&mut self, d: f32, packing: Packing) {
+        let (mut probe, height) = (self.probe(), usize::from(self.height));
+        probe.shorten(d);
+        self.course[1][3] = probe.end;
+        let below = height.saturating_sub(FAN);
+        if let Some(top) =
+            self.stack.get_mut(FLOOR + below..).and_then(<[u32]>::first_chunk_mut::<FAN>)
+        {
+            let behind =
+                cast::<_, i32x16>(*top).simd_gt(i32x16::splat(packing.last_within(&probe) as i32));
+            let waiting = (1 << (height - below)) - 1;
+            self.height = (below + compress(*top, waiting & !behind.to_bitmask(), top)) as u8;
+        }
+    }
+
+    /// A step at a node without room for a whole row of children. If they do not fit, the ray is finished alone.
+    #[inline(never)]
+    fn squeeze<R: Lanes, G: Goal>(&mut self, job: &mut Job<G, impl Filter>) {
+        let Some(node) = job.view.nodes.get(self.link.position()) else { return };
+        let (words, met) = self.children::<R, G>(node, job.view.packing());
+        let room = self.stack.get_mut(FLOOR + usize::from(self.height)..).unwrap_or_default();
+        if met.count_ones() as usize <= room.len() {
+            for (place, lane) in room.iter_mut().zip(set_bits(met.into())) {
+                *place = words[lane % FAN];
+            }
+            self.height += met.count_ones() as u8;
+        } else {
+            job.run_alone(self.ray);
+            self.height = 0;
+        }
     }
 }
 
@@ -90,8 +138,6 @@ struct Scatter<R> {
     /// The courses of a run, the lanes of it that wait for a flight, and its first ray.
     queue: ([Rows<R>; 5], u32, usize),
     flights: [Flight; FLIGHTS],
-    courses: [[[f32; 4]; FLIGHTS]; 5],
-    stacks: [[u32; FLOOR + WAITING]; FLIGHTS],
     at_node: Set,
     at_leaf: Set,
     with_notes: Set,
@@ -105,15 +151,6 @@ fn members(mut set: Set) -> impl Iterator<Item = (usize, Set)> {
         set &= set.wrapping_sub(1);
         (member.0 < FLIGHTS).then_some(member)
     })
-}
-
-/// [`compress`] into less than a whole row.
-#[inline(always)]
-fn squeeze(words: [u32; FAN], keep: u32, out: &mut [u32]) -> usize {
-    for (place, lane) in out.iter_mut().zip(set_bits(keep.into())) {
-        *place = words[lane % FAN];
-    }
-    keep.count_ones() as usize
 }
 
 /// Returns the least word, and moves the last into its place.
@@ -137,8 +174,8 @@ pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
     spacing: f32,
 ) -> usize {
     let (mut scatter, mut first) = (Scatter::<R>::EMPTY, least.start);
-    for stack in &mut scatter.stacks {
-        stack[..FLOOR].fill(i32::MAX as u32);
+    for flight in &mut scatter.flights {
+        flight.stack[..FLOOR].fill(i32::MAX as u32);
     }
     while first < job.rays.len()
         && scatter.load(job, first, Some(spacing).filter(|_| first >= least.end))
@@ -156,9 +193,14 @@ pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
 
 impl<R: Lanes> Scatter<R> {
     const EMPTY: Self = Self {
-        flights: [Flight { ray: 0, link: Link::NONE, notes: 0, height: 0 }; _],
-        courses: [[[0.0; 4]; _]; _],
-        stacks: [[0; _]; _],
+        flights: [Flight {
+            stack: [0; _],
+            course: [[0.0; 4]; _],
+            ray: 0,
+            link: Link::NONE,
+            notes: 0,
+            height: 0,
+        }; _],
         queue: ([Rows::ZERO; _], 0, 0),
         at_node: 0,
         at_leaf: 0,
@@ -166,31 +208,7 @@ impl<R: Lanes> Scatter<R> {
     };
 
     #[inline(always)]
-    fn course(&self, number: usize) -> Course<'_> {
-        Course(self.courses.each_ref().map(|rows| &rows[number]))
-    }
 
-    /// Ends a ray at `d`. Only the top row of its stack is thinned; what waits below is merely
-    /// visited in vain.
-    #[inline(always)]
-    fn shorten(&mut self, number: usize, d: f32, packing: Packing) {
-        let (mut probe, height) =
-            (self.course(number).probe(), usize::from(self.flights[number].height));
-        probe.shorten(d);
-        self.courses[1][number][3] = probe.end;
-        let below = height.saturating_sub(FAN);
-        if let Some(top) =
-            self.stacks[number].get_mut(FLOOR + below..).and_then(<[u32]>::first_chunk_mut::<FAN>)
-        {
-            let behind =
-                cast::<_, i32x16>(*top).simd_gt(i32x16::splat(packing.last_within(&probe) as i32));
-            let waiting = (1 << (height - below)) - 1;
-            self.flights[number].height =
-                (below + compress(*top, waiting & !behind.to_bitmask(), top)) as u8;
-        }
-    }
-
-    #[inline(always)]
     fn idle(&self) -> Set {
         ALL & !(self.at_node | self.at_leaf | self.with_notes)
     }
@@ -211,18 +229,18 @@ impl<R: Lanes> Scatter<R> {
             return false;
         }
         let Run { probe, shear: shear @ Shear { sight, .. }, .. } = run;
-        // Whole numbers below 2^23, added to it, stand in the low bits.
+        // A byte for each axis, which is `FAN` if the ray runs backwards. Added to 2^23, they stand in the low bits.
         let backwards = |axis: usize| {
-            R::ONE.copysign(probe.entry.rate[axis]) * R::splat(-0.5 * (1 << axis) as f32)
+            let half = R::splat((FAN << (8 * axis)) as f32 * 0.5);
+            half - half.copysign(probe.entry.rate[axis])
         };
-        let octant =
-            backwards(0) + backwards(1) + backwards(2) + R::splat(3.5) + R::splat(8_388_608.0);
+        let signs = backwards(0) + backwards(1) + backwards(2) + R::splat(8_388_608.0);
         let rows = [
             Rows::new(probe.entry.rate.padded(probe.start)),
             Rows::new(probe.entry.offset.padded(probe.end)),
             Rows::new(probe.exit.offset.padded(probe.time_per_d)),
             Rows::new(sight.origin.padded(probe.reach)),
-            Rows::new([sight.slope[0], sight.slope[1], octant, shear.depth_axes()]),
+            Rows::new([sight.slope[0], sight.slope[1], signs, shear.depth_axes()]),
         ];
         self.queue = (rows, run.live, first);
         true
@@ -238,11 +256,11 @@ impl<R: Lanes> Scatter<R> {
                 break;
             }
             let lane = lanes.trailing_zeros() as usize;
-            for (courses, rows) in self.courses.iter_mut().zip(rows) {
-                courses[number] = rows.get(lane);
+            let flight = &mut self.flights[number];
+            for (row, rows) in flight.course.iter_mut().zip(rows) {
+                *row = rows.get(lane);
             }
-            self.flights[number] =
-                Flight { ray: first + lane, link: Link::ROOT, notes: 0, height: 0 };
+            (flight.ray, flight.link) = (first + lane, Link::ROOT);
             (at_node, lanes) = (at_node | bit, lanes & (lanes - 1));
         }
         (self.at_node, self.queue.1) = (at_node, lanes);
@@ -253,43 +271,35 @@ impl<R: Lanes> Scatter<R> {
     #[inline(never)]
     fn round<G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>) {
         let (view, packing) = (job.view, job.view.packing());
-        let (mut with_notes, mut overfull) = (self.with_notes, 0);
+        let (mut with_notes, mut crowded) = (self.with_notes, 0);
         for (number, bit) in members(self.at_node) {
-            let Flight { link, height, .. } = self.flights[number];
-            let Some(node) = view.nodes.get(link.position()) else {
-                never(());
+            let flight = &mut self.flights[number];
+            let height = usize::from(flight.height);
+            let Some(node) =
+                view.nodes.get(flight.link.position()).filter(|_| height + FAN <= WAITING)
+            else {
+                crowded |= never(bit);
                 continue;
             };
-            let (probe, octant) = (self.course(number).probe(), self.course(number).octant());
-            // For any hit the order matters little and no time is needed, so the links themselves wait.
-            let (met, times) = probe.meet::<R>(octant, |row| node[row].floats());
-            let words = if G::STOPS_AT_ANY {
-                node[LINKS].0
-            } else {
-                packing.words(times, link.position() * FAN)
-            };
-            let room =
-                self.stacks[number].get_mut(FLOOR + usize::from(height)..).unwrap_or_default();
-            let free = room.len();
-            let count = match room.first_chunk_mut() {
-                Some(out) => compress(words, met, out),
-                None if met.count_ones() as usize <= free => squeeze(words, met, never(room)),
-                None => {
-                    overfull |= never(bit);
-                    0
-                }
-            };
-            self.flights[number].height = height + count as u8;
+            let (words, met) = flight.children::<R, G>(node, packing);
+            if !G::STOPS_AT_ANY {
+                prefetch(node, LINKS);
+            }
+            if let Some(out) = flight.stack[FLOOR + height..].first_chunk_mut() {
+                flight.height = (height + compress(words, met, out)) as u8;
+            }
         }
-        for (number, _) in members(overfull) {
-            job.run_alone(self.flights[number].ray);
-            self.flights[number].height = 0;
+        for (number, _) in members(crowded) {
+            self.flights[number].squeeze::<R, G>(job);
         }
         for (number, bit) in members(self.at_leaf) {
-            let (leaf, course) = (view.leaf(self.flights[number].link), self.course(number));
-            let notes =
-                leaf.candidates::<R>(course.sight(), course.depth_axis(), course.probe().reach);
-            self.flights[number].notes = notes as u16;
+            let flight = &mut self.flights[number];
+            let notes = view.leaf(flight.link).candidates::<R>(
+                flight.sight(),
+                flight.depth_axis(),
+                flight.probe().reach,
+            );
+            flight.notes = notes as u16;
             with_notes |= select_unpredictable(notes != 0, bit, 0);
         }
         let active = self.at_node | self.at_leaf | self.with_notes;
@@ -302,7 +312,8 @@ impl<R: Lanes> Scatter<R> {
         for (number, bit) in members(active & !with_notes) {
             let flight = &mut self.flights[number];
             going |= select_unpredictable(flight.height != 0, bit, 0);
-            let Some(top) = self.stacks[number]
+            let Some(top) = flight
+                .stack
                 .get_mut(usize::from(flight.height)..)
                 .and_then(<[u32]>::first_chunk_mut)
             else {
@@ -359,9 +370,10 @@ impl<R: Lanes> Scatter<R> {
             |lane, answer| {
                 let number = (sources[lane % FAN].2 as usize).min(FLIGHTS - 1);
                 if G::STOPS_AT_ANY {
-                    (self.flights[number].height, unfinished) = (0, unfinished & !(1 << number));
+                    (self.flights[number].height, self.flights[number].notes) = (0, 0);
+                    unfinished &= !(1 << number);
                 } else {
-                    self.shorten(number, answer.limit(), packing);
+                    self.flights[number].shorten(answer.limit(), packing);
                 }
             },
         );

@@ -3,6 +3,7 @@
 use core::ops::ControlFlow;
 
 use wide::bytemuck::cast_slice_mut;
+use wide::u32x16;
 
 use super::layout::{FAN, LINKS, Leaf, Link, MAX_DEPTH, Node, View, never};
 use crate::lanes::{Block, Lanes, Register, lanes_where, load_part, set_bits};
@@ -38,13 +39,11 @@ impl Packing {
 
     /// The words for the children whose places start at `first`.
     #[inline(always)]
-    pub fn words(self, mut times: [u32; FAN], first: usize) -> [u32; FAN] {
-        for (place, time) in (0..).zip(&mut times) {
-            *time = *time & !self.place_bits | first as u32 | place;
-        }
-        times
+    pub fn words(self, times: [u32; FAN], first: usize) -> [u32; FAN] {
+        let places =
+            u32x16::from(core::array::from_fn(|child| child as u32)) + u32x16::splat(first as u32);
+        (u32x16::from(times) & u32x16::splat(!self.place_bits) | places).to_array()
     }
-
     /// Writes the words for the lanes of `met` into `out`, the nearest last, and counts them.
     #[inline(always)]
     pub fn sort(self, met: u32, times: &[u32; FAN], first: usize, out: &mut [u32; FAN]) -> usize {
