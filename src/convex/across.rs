@@ -8,7 +8,7 @@ use super::solution::{Contact, Contacts, Solution};
 use super::{Impact, Motion, Scratch, depth, distance, overlap, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
-use crate::shape::{HalfSpace, Posed, Support};
+use crate::shape::{Columns, HalfSpace, Posed, Support};
 use crate::{Error, QueryError};
 
 pub(super) struct Overlap;
@@ -19,7 +19,8 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryErr
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
+        let room = &mut [Columns::new(), Columns::new()];
+        let (frame, probe, lanes) = group.difference_in(room, a, b);
         let (known, overlapping) = overlap::overlaps(&frame, &probe, lanes);
         let overlapping = overlapping.bitmask();
         group.write_all::<R, T>(known, answers, |lane| Ok(overlapping >> lane & 1 != 0).into())
@@ -38,7 +39,8 @@ where
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
+        let room = &mut [Columns::new(), Columns::new()];
+        let (frame, probe, lanes) = group.difference_in(room, a, b);
         let portal = portal::search(&frame, &probe, lanes, true);
         let estimates = Estimates::new(&frame, &portal);
         group.write(portal.apart, answers, |_| Ok(None).into())
@@ -58,7 +60,8 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryErro
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
+        let room = &mut [Columns::new(), Columns::new()];
+        let (frame, probe, lanes) = group.difference_in(room, a, b);
         let (distances, known) = distance::distances(&frame, &probe, lanes);
         group.write_all::<R, T>(known, answers, |lane| Ok(distances.lane(lane)).into())
     }

@@ -5,7 +5,7 @@ use super::pairs::{Pair, Pairs};
 use crate::Error;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, prefetch, set_bits};
 use crate::math::{Pose, Vector};
-use crate::shape::{Core, Packed, Posed, Support};
+use crate::shape::{Columns, Core, Packed, Posed, Support};
 
 /// Mixed pairs are sorted in runs. Long ones fill groups better, and take 2 KiB of stack.
 pub(super) const LONG_RUN: usize = 1024;
@@ -89,12 +89,35 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
         )
     }
 
+    /// [`difference`](Self::difference) with small hulls copied into `room`, for queries that can spare its stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn difference_in<R: Lanes>(
+        &self,
+        [a_room, b_room]: &mut [Columns<D, R>; 2],
+        a: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+        b: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    ) -> (Frame<D, R>, impl Probe<D, R>, R::Mask) {
+        self.place(
+            a_room.speed_up(|lane| &self.pair(lane).0.shape, a),
+            b_room.speed_up(|lane| &self.pair(lane).1.shape, b),
+        )
+    }
+
     /// The differences of the packed shapes at the group's poses, and the lanes that have valid ones.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn difference<R: Lanes>(
         &self,
         a: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
         b: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+    ) -> (Frame<D, R>, impl Probe<D, R>, R::Mask) {
+        self.place(a.by_ref(), b.by_ref())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn place<R: Lanes>(
+        &self,
+        a: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
+        b: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
     ) -> (Frame<D, R>, impl Probe<D, R>, R::Mask) {
         let a_pose = Pose::gather(
             #[inline(always)]
@@ -104,7 +127,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
             #[inline(always)]
             |lane| &self.pair(lane).1.pose,
         );
-        let (frame, probe) = join(a.by_ref(), a_pose, b.by_ref(), b_pose);
+        let (frame, probe) = join(a, a_pose, b, b_pose);
         let lanes = frame.valid & self.lanes::<R>();
         (frame, probe, lanes)
     }

@@ -1,12 +1,13 @@
 //! The lane traits for `wide`'s vectors, which share their method names but no trait.
 
+use wide::bytemuck::cast;
 use wide::{f32x4, f32x8, f32x16, u32x4, u32x8, u32x16};
 
 use super::mask::{Compare, Mask16};
 use super::{EXPONENT_BITS, Lanes, sealed::Sealed, shuffle};
 
 macro_rules! impl_lanes {
-    ($floats:ident, $words:ident, $mask:ty, $width:literal, $from_rows:path, $from_points:path) => {
+    ($floats:ident, $words:ident, $mask:ty, $width:literal, $from_rows:path, $from_points:path, $greatest:path) => {
         impl Sealed for $floats {}
 
         impl Lanes for $floats {
@@ -76,7 +77,7 @@ macro_rules! impl_lanes {
             }
             #[inline(always)]
             fn greatest(self) -> f32 {
-                self.fast_reduce_max()
+                $greatest(self)
             }
             #[cfg(any(target_feature = "fma", target_arch = "aarch64"))]
             #[inline(always)]
@@ -98,6 +99,28 @@ macro_rules! impl_lanes {
     };
 }
 
-impl_lanes!(f32x4, u32x4, f32x4, 4, shuffle::rows_4, shuffle::points_4);
-impl_lanes!(f32x8, u32x8, f32x8, 8, shuffle::rows_8, shuffle::points_8);
-impl_lanes!(f32x16, u32x16, Mask16, 16, shuffle::rows_16, shuffle::points_16);
+#[inline(always)]
+fn greatest_of_sixteen(lanes: f32x16) -> f32 {
+    let [low, high]: [f32x8; 2] = cast(lanes);
+    greatest_of_eight(low.fast_max(high))
+}
+#[inline(always)]
+fn greatest_of_eight(lanes: f32x8) -> f32 {
+    let [low, high]: [f32x4; 2] = cast(lanes);
+    greatest_of_four(low.fast_max(high))
+}
+
+/// On x86 `wide`'s own shuffles by inline SSE, which stalls some cores amid AVX.
+#[inline(always)]
+fn greatest_of_four(lanes: f32x4) -> f32 {
+    if !cfg!(target_feature = "sse2") {
+        return lanes.fast_reduce_max();
+    }
+    let [a, b, c, d] = lanes.to_array();
+    let [a, b, ..] = lanes.fast_max([c, d, a, b].into()).to_array();
+    a.larger(b)
+}
+
+impl_lanes!(f32x4, u32x4, f32x4, 4, shuffle::rows_4, shuffle::points_4, greatest_of_four);
+impl_lanes!(f32x8, u32x8, f32x8, 8, shuffle::rows_8, shuffle::points_8, greatest_of_eight);
+impl_lanes!(f32x16, u32x16, Mask16, 16, shuffle::rows_16, shuffle::points_16, greatest_of_sixteen);

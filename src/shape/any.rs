@@ -6,7 +6,7 @@ use super::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Outline, Packed, Point, Segment,
     Sphere, Support, Triangle,
 };
-use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 use crate::math::Vector;
 
 /// Any built-in shape, for slices and scenes that mix them. It gives the bits that the shape's own type gives.
@@ -84,6 +84,11 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
         })
     }
 
+    #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        if let Self::Hull(hull) = self { Some(hull.points()) } else { None }
+    }
+
     /// Runs each form that some lane has, over all lanes. A grouped batch mostly has one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pack<'a, R: Lanes>(
@@ -127,8 +132,8 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
                         );
                     }
                 }
-                if has(LISTED) {
-                    let listed = lanes_of(LISTED);
+                let listed = lanes_of(LISTED);
+                if has(LISTED) && (wanted & listed).any() {
                     point = Vector::select(
                         listed,
                         search_lists(shape, direction, wanted & listed),
@@ -151,6 +156,7 @@ fn search_lists<'a, 'b: 'a, const D: usize, R: Lanes>(
     ask_in_turn(
         direction,
         wanted,
+        #[inline(always)]
         |lane, along| dispatch!(shape(lane), _shape => Vector::ZERO, _shape.support(along)),
     )
 }

@@ -3,7 +3,7 @@
 use super::search::farthest;
 use super::support::ask_in_turn;
 use super::{Face, Outline, Packed, Support, hull_face};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 use crate::{Error, QueryError};
 
@@ -26,15 +26,10 @@ pub struct OwnedHull<const N: usize, const D: usize = 3> {
     extent: Extent<D>,
 }
 
-/// The parts of a hull's outline, found once.
+/// The parts of a hull's outline, found once: the mean of its points, and its box's centre and half extents.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Extent<const D: usize> {
-    mean: Vector<D>,
-    center: Vector<D>,
-    half_extents: Vector<D>,
-}
-
+struct Extent<const D: usize>([[f32; D]; 3]);
 /// Far more than any hull needs, and few enough that `f32` counts them exactly.
 const MAX_POINTS: usize = 1 << 24;
 
@@ -47,8 +42,7 @@ impl<'a, const D: usize> Hull<'a, D> {
         if points.len() > MAX_POINTS {
             return Err(Error::TooLarge { limit: MAX_POINTS });
         }
-        let mut extent =
-            Extent { mean: Vector::ZERO, center: Vector::ZERO, half_extents: Vector::ZERO };
+        let [mut mean, mut center, mut half_extents] = [[0.0; D]; 3];
         let mut axis = 0;
         while axis < D {
             let (mut low, mut high) = (points[0][axis], points[0][axis]);
@@ -67,12 +61,12 @@ impl<'a, const D: usize> Hull<'a, D> {
                 lost = (sum - before) - term;
                 index += 1;
             }
-            extent.mean.0[axis] = sum / points.len() as f32;
-            extent.center.0[axis] = 0.5 * (low + high);
-            extent.half_extents.0[axis] = 0.5 * (high - low);
+            mean[axis] = sum / points.len() as f32;
+            center[axis] = 0.5 * (low + high);
+            half_extents[axis] = 0.5 * (high - low);
             axis += 1;
         }
-        Ok(Self { points, extent })
+        Ok(Self { points, extent: Extent([mean, center, half_extents]) })
     }
 
     /// The points as they were given.
@@ -100,17 +94,26 @@ impl<const N: usize, const D: usize> OwnedHull<N, D> {
 impl<const D: usize> Support<D> for Hull<'_, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
-        Vector(self.points.get(farthest(self.points, direction)).copied().unwrap_or([0.0; D]))
+        farthest(self.points, direction)
     }
 
     #[inline(always)]
     fn outline(&self) -> Outline<D> {
-        let Extent { mean, center, half_extents } = self.extent;
-        Outline { inner: mean, center, ..Outline::centered(half_extents) }
+        let [mean, center, half_extents] = self.extent.0;
+        Outline {
+            inner: Vector(mean),
+            center: Vector(center),
+            ..Outline::centered(Vector(half_extents))
+        }
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
         hull_face::find(self.points, &self.outline(), direction)
+    }
+
+    #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        Some(self.points)
     }
 
     #[inline(always)]
@@ -122,7 +125,7 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     {
         pack(
             #[inline(always)]
-            move |lane| *shape(lane),
+            move |lane| (shape(lane).points, &shape(lane).extent),
         )
     }
 }
@@ -143,44 +146,62 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
     }
 
     #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        Some(&self.points)
+    }
+
+    #[inline(always)]
     fn pack<'a, R: Lanes>(
         shape: impl Fn(usize) -> &'a Self + Copy,
     ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
         pack(
             #[inline(always)]
-            move |lane| shape(lane).as_hull(),
+            move |lane| (&shape(lane).points[..], &shape(lane).extent),
         )
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn pack<'a, const D: usize, R: Lanes>(
-    hull: impl Fn(usize) -> Hull<'a, D> + Copy,
+    hull: impl Fn(usize) -> (&'a [[f32; D]], &'a Extent<D>) + Copy,
 ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-    // Each row runs on into the next field, so that it is one load.
-    let extent = |lane: usize| hull(lane).extent;
-    let (inner, _) = Vector::from_rows(
-        #[inline(always)]
-        |lane| extent(lane).mean.padded(extent(lane).center[0]),
-    );
-    let (center, _) = Vector::from_rows(
-        #[inline(always)]
-        |lane| extent(lane).center.padded(extent(lane).half_extents[0]),
-    );
-    let half_extents = Vector::gather(
-        #[inline(always)]
-        |lane| extent(lane).half_extents,
-    );
+    // Each row is four neighbouring values of the nine, so that it is one load.
+    let rows = |first: usize| {
+        R::from_rows(
+            #[inline(always)]
+            |lane| {
+                let values = hull(lane).1.0.as_flattened();
+                values.get(first..).and_then(<[f32]>::first_chunk).copied().unwrap_or_default()
+            },
+        )
+    };
+    let (first, second, last) = (rows(0), rows(D), rows(3 * D - 4));
+    let (inner, center) = (Vector(first).resized(), Vector(second).resized());
+    let half_extents = Vector::from_fn(|axis| last[4 - D + axis]);
     Packed::new(
         Outline { inner, center, ..Outline::centered(half_extents) },
         #[inline(always)]
-        move |direction, wanted| {
-            ask_in_turn(
-                direction,
-                wanted,
-                #[inline(always)]
-                |lane, direction| hull(lane).support(direction),
-            )
+        move |direction, wanted: R::Mask| {
+            if wanted.none() {
+                Vector::ZERO
+            } else {
+                farthest_of_each(|lane| hull(lane).0, direction, wanted)
+            }
         },
+    )
+}
+
+/// Out of line, so that the search keeps its constants in registers.
+#[inline(never)]
+fn farthest_of_each<'a, const D: usize, R: Lanes>(
+    points: impl Fn(usize) -> &'a [[f32; D]],
+    direction: Vector<D, R>,
+    wanted: R::Mask,
+) -> Vector<D, R> {
+    ask_in_turn(
+        direction,
+        wanted,
+        #[inline(always)]
+        |lane, direction| farthest(points(lane), direction),
     )
 }

@@ -81,7 +81,7 @@ pub(super) fn find<const D: usize>(
     let size = outline.size().larger(f32::MIN_POSITIVE);
     let scale = size.inverse_binade();
     let slack = (FLATNESS * size + 4.0 * f32::EPSILON * outline.reach()) * scale;
-    let view = View { pivot: point(farthest(points, direction)), scale, slack };
+    let view = View { pivot: farthest(points, direction), scale, slack };
 
     let mut tip = Tip { view, normal: direction, hinge: Vector::ZERO };
     let mut edge = Vector::ZERO;

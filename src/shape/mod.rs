@@ -4,6 +4,7 @@
 //! with one. Each shape works in two dimensions and in three; the pose that it is given decides which.
 
 mod any;
+mod columns;
 mod face;
 mod half_space;
 mod hull;
@@ -16,6 +17,7 @@ mod support;
 mod wrapper;
 
 pub use any::Shape;
+pub(crate) use columns::Columns;
 pub use face::Face;
 pub(crate) use face::insert;
 pub use half_space::HalfSpace;

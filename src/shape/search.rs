@@ -3,12 +3,11 @@
 use crate::lanes::{Lanes, Mask, Register, f32x4, set_bits};
 use crate::math::Vector;
 
-/// The index of the point farthest along `direction`.
+/// The first of the points that are farthest along `direction`.
 #[inline(always)]
-pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> usize {
-    best_point(points, Height(direction))
+pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
+    Vector(points.get(best_point(points, Height(direction))).copied().unwrap_or([0.0; D]))
 }
-
 /// Ranks points, at any width.
 pub(super) trait Score<const D: usize>: Copy {
     fn of<R: Lanes>(&self, point: Vector<D, R>) -> R;
@@ -59,14 +58,10 @@ impl<R: Lanes> Scan<R> {
         // A NaN never enters `best`, where each target's reduction would treat it differently.
         let best = score.of(Vector(R::from_points(points))).larger(R::splat(f32::NEG_INFINITY));
         let mut scan = Self { best, start: R::ZERO };
-        if points.len() > R::WIDTH {
-            let last = points.len() - R::WIDTH;
-            for (index, block) in
-                points[..points.len() - 1].chunks_exact(R::WIDTH).enumerate().skip(1)
-            {
-                scan.take(score.of(Vector(R::from_points(block))), index * R::WIDTH);
-            }
-            scan.take(score.of(Vector(R::from_points(&points[last..]))), last);
+        let (last, mut start) = (points.len().saturating_sub(R::WIDTH), 0);
+        while start < last {
+            start = (start + R::WIDTH).min(last);
+            scan.take(score.of(Vector(R::from_points(&points[start..]))), start);
         }
         scan
     }

@@ -39,12 +39,13 @@ impl<const D: usize> Triangle<D> {
 }
 
 #[inline(always)]
-fn farthest<const D: usize, const N: usize, R: Lanes>(
-    vertices: &[Vector<D, R>; N],
+pub(super) fn farthest<const D: usize, R: Lanes>(
+    &first: &Vector<D, R>,
+    rest: &[Vector<D, R>],
     direction: Vector<D, R>,
 ) -> Vector<D, R> {
-    let (mut best, mut best_height) = (vertices[0], vertices[0].dot(direction));
-    for &vertex in &vertices[1..] {
+    let (mut best, mut best_height) = (first, first.dot(direction));
+    for &vertex in rest {
         let height = vertex.dot(direction);
         best = Vector::select(height.greater(best_height), vertex, best);
         best_height = height.larger(best_height);
@@ -69,7 +70,7 @@ macro_rules! simplex {
         impl<const D: usize> Support<D> for $type<D> {
             #[inline(always)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
-                farthest(&self.vertices, direction)
+                farthest(&self.vertices[0], &self.vertices[1..], direction)
             }
             #[inline(always)]
             fn outline(&self) -> Outline<D> {
@@ -100,7 +101,7 @@ macro_rules! simplex {
                 Packed::new(
                     outline(&vertices),
                     #[inline(always)]
-                    move |direction, _| farthest(&vertices, direction),
+                    move |direction, _| farthest(&vertices[0], &vertices[1..], direction),
                 )
             }
         }

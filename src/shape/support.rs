@@ -51,6 +51,13 @@ pub trait Support<const D: usize = 3> {
         None
     }
 
+    /// The points, if [`support`](Self::support) gives the first of them that is farthest, as a [`Hull`](super::Hull)'s does.
+    /// Batches may then search them in a faster way.
+    #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        None
+    }
+
     /// The outlines and the support function of one shape a lane; `shape(i)` is lane `i`'s.
     ///
     /// The default asks each shape in turn. To run at full SIMD speed, write the formula over
@@ -146,6 +153,10 @@ macro_rules! forward_to_referent {
         #[inline(always)]
         fn form(&self) -> Option<u8> {
             (**self).form()
+        }
+        #[inline(always)]
+        fn hull_points(&self) -> Option<&[[f32; D]]> {
+            (**self).hull_points()
         }
     };
 }

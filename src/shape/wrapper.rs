@@ -60,6 +60,10 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
         self.shape.face(direction)
     }
     #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        self.shape.hull_points()
+    }
+    #[inline(always)]
     fn form(&self) -> Option<u8> {
         self.shape.form()
     }
