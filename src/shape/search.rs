@@ -1,6 +1,6 @@
 //! The SIMD search for the best of a slice of points.
 
-use crate::lanes::{Lanes, Mask, Register, f32x4, set_bits};
+use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`.
@@ -26,24 +26,51 @@ impl<const D: usize> Score<D> for Height<D> {
 /// The index of the point with the highest score. The first wins a tie, so every width agrees.
 #[inline(always)]
 pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    if points.len() >= Register::WIDTH {
-        let scan = Scan::<Register>::new(points, score);
-        scan.winner(scan.best.greatest(), points.len())
-    } else {
-        best_of_few(points, score)
+    const WIDTH: usize = Register::WIDTH;
+    match points.len() {
+        _ if WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
+        WIDTH => best_in_blocks::<D, Register, 1>(points, score),
+        count if WIDTH < count && count <= 2 * WIDTH => {
+            best_in_blocks::<D, Register, 2>(points, score)
+        }
+        count if WIDTH < count && count <= 4 * WIDTH => {
+            best_in_blocks::<D, Register, 4>(points, score)
+        }
+        _ => best_of_others(points, score),
     }
 }
 
 #[inline(never)]
-fn best_of_few<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    if Register::WIDTH > 4 && points.len() >= 4 {
-        let scan = Scan::<f32x4>::new(points, score);
-        scan.winner(scan.best.greatest(), points.len())
-    } else {
-        Scan::<f32>::new(points, score).start.to_bits() as usize
+fn best_of_others<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
+    match points.len() {
+        count if count >= Register::WIDTH => Scan::<Register>::new(points, score).winner(),
+        8.. => best_in_blocks::<D, f32x8, 2>(points, score),
+        4.. => best_in_blocks::<D, f32x4, 2>(points, score),
+        _ => Scan::<f32>::new(points, score).start.to_bits() as usize,
     }
 }
 
+/// For points that fill from one to `BLOCKS` blocks, whose scores can all wait in registers for the greatest.
+/// The last blocks step back over earlier ones, so there is no tail.
+#[inline(always)]
+fn best_in_blocks<const D: usize, R: Lanes, const BLOCKS: usize>(
+    points: &[[f32; D]],
+    score: impl Score<D>,
+) -> usize {
+    let start = |block: usize| (block * R::WIDTH).min(points.len().saturating_sub(R::WIDTH));
+    // A NaN never enters `best`, where each target's reduction would treat it differently.
+    let (mut scores, mut best) = ([R::ZERO; BLOCKS], R::splat(f32::NEG_INFINITY));
+    for (block, scores) in scores.iter_mut().enumerate() {
+        *scores = score.of(Vector(R::from_points(&points[start(block)..])));
+        best = scores.larger(best);
+    }
+    let (greatest, mut winners) = (R::splat(best.greatest()), 0);
+    for (block, scores) in scores.iter().enumerate() {
+        winners |= u64::from(scores.equals(greatest).bitmask()) << start(block);
+    }
+    // Where no score is a number above minus infinity, the first point wins, as in a scan.
+    if greatest.lane(0) > f32::NEG_INFINITY { winners.trailing_zeros() as usize } else { 0 }
+}
 /// The best score that each lane has seen, and as bits the index of the block where it saw it first.
 #[derive(Clone, Copy)]
 struct Scan<R> {
@@ -76,16 +103,10 @@ impl<R: Lanes> Scan<R> {
         self.best = scores.larger(self.best);
     }
 
-    /// The first of `count` points that has the greatest score.
+    /// The first point that has the greatest score.
     #[inline(always)]
-    fn winner(&self, greatest: f32, count: usize) -> usize {
-        let winners = self.best.equals(R::splat(greatest)).bitmask();
-        let first = winners.trailing_zeros() as usize;
+    fn winner(&self) -> usize {
         let index = |lane: usize| self.start.lane(lane).to_bits() as usize + lane;
-        match (count == R::WIDTH, winners & winners.wrapping_sub(1)) {
-            (true, _) => first,
-            (false, 0) => index(first),
-            _ => set_bits(winners.into()).map(index).min().unwrap_or(0),
-        }
+        self.best.equals(R::splat(self.best.greatest())).indices().map(index).min().unwrap_or(0)
     }
 }
