@@ -4,6 +4,7 @@ use super::contact::{self, WarmStart};
 use super::estimate::{self, Estimates, PenetrationEstimate};
 use super::group::{Group, Query};
 use super::nearest::Nearest;
+use super::portal::Until;
 use super::solution::{Contact, Contacts, Solution};
 use super::{Impact, Motion, Scratch, depth, distance, overlap, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
@@ -36,17 +37,23 @@ impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Esti
 where
     T: From<Result<Option<PenetrationEstimate<D>>, QueryError>>,
 {
+    const DEFERS: bool = true;
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
         let room = &mut [Columns::new(), Columns::new()];
         let (frame, probe, lanes) = group.difference_in(room, a, b);
-        let portal = portal::search(&frame, &probe, lanes, true);
+        // Where about half are apart, the rest are better off in a full group, even though they start again.
+        let fewest = if group.may_defer { 11 * R::WIDTH as u32 / 16 } else { 0 };
+        let portal = portal::search(&frame, &probe, lanes, Until::Surface { fewest });
+        let apart = group.write(portal.apart, answers, |_| Ok(None).into());
+        if portal.overlapping.none() {
+            return apart;
+        }
         let estimates = Estimates::new(&frame, &portal);
-        group.write(portal.apart, answers, |_| Ok(None).into())
+        apart
             | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
     }
-
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
         estimate::estimate_penetration(a, b).into()
     }

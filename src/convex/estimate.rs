@@ -2,7 +2,7 @@
 
 use super::difference::{self, Frame, Vertex};
 use super::overlap::within_radius;
-use super::portal::{self, Portal};
+use super::portal::{self, Portal, Until};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -33,7 +33,7 @@ pub fn estimate_penetration<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
-    let mut portal = portal::search(&frame, &probe, frame.valid, true);
+    let mut portal = portal::search(&frame, &probe, frame.valid, Until::Surface { fewest: 0 });
     if !portal.apart && !portal.overlapping {
         let (decided, near) =
             if frame.valid { within_radius(&frame, &probe, true) } else { (false, false) };

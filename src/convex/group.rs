@@ -1,5 +1,7 @@
 //! Cuts a batch's pairs into groups of one pair a lane, with like forms together.
 
+use core::mem::take;
+
 use super::difference::{Frame, Probe, join};
 use super::pairs::{Pair, Pairs};
 use crate::Error;
@@ -18,6 +20,8 @@ pub(super) struct Group<'a, const D: usize, A, B> {
     pairs: [(&'a Posed<A, D>, &'a Posed<B, D>); MAX_WIDTH],
     indices: [usize; MAX_WIDTH],
     lanes: u32,
+    /// Whether lanes that are left go to a later group, and not to the single query.
+    pub may_defer: bool,
 }
 
 impl<'a, const D: usize, A, B> Group<'a, D, A, B> {
@@ -135,6 +139,9 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Group<'_, D, A, B> {
 
 /// A query in its two forms, which give the same bits.
 pub(super) trait Query<const D: usize, A, B, T> {
+    /// Whether [`lanes`](Self::lanes) leaves many where the group [`may_defer`](Group::may_defer).
+    const DEFERS: bool = false;
+
     /// Answers the lanes that it can, and returns them. Rare cases are left to [`one`](Self::one).
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32;
 
@@ -171,7 +178,9 @@ pub(super) fn answer_all<
     }
 
     let is_mixed = count > R::WIDTH && first.0.shape.form().or(first.1.shape.form()).is_some();
-    let mut group = Group { pairs: [first; MAX_WIDTH], indices: [0; MAX_WIDTH], lanes: 0 };
+    let mut group =
+        Group { pairs: [first; MAX_WIDTH], indices: [0; MAX_WIDTH], lanes: 0, may_defer: false };
+    let (mut deferred, mut waiting) = (Group { ..group }, 0);
     let mut order = if is_mixed { Some([0u16; RUN]) } else { None };
     for start in (0..count).step_by(RUN) {
         let length = RUN.min(count - start);
@@ -197,21 +206,57 @@ pub(super) fn answer_all<
                     prefetch(core::slice::from_ref(b), 0);
                 }
             }
-            group.lanes = (1 << filled) - 1;
-            let is_too_few =
-                filled < R::WIDTH && filled < fewest::<D, R, P>(filled, |lane| group.pair(lane));
-            let answered = if is_too_few { 0 } else { query.lanes::<R>(&group, answers) };
-            for lane in set_bits((group.lanes & !answered).into()) {
-                let (index, (a, b)) = (group.index(lane), group.pair(lane));
-                if let Some(place) = answers.get_mut(index) {
-                    *place = query.one(index, a, b);
+            group.may_defer = Q::DEFERS && count >= 4 * R::WIDTH;
+            let left = answer_group::<D, R, P, T>(&mut group, filled, answers, &mut query);
+            for lane in set_bits(left.into()).filter(|_| Q::DEFERS) {
+                let place = waiting % MAX_WIDTH;
+                (deferred.indices[place], deferred.pairs[place]) =
+                    (group.index(lane), group.pair(lane));
+                waiting += 1;
+                if waiting == R::WIDTH {
+                    answer_group::<D, R, P, T>(
+                        &mut deferred,
+                        take(&mut waiting),
+                        answers,
+                        &mut query,
+                    );
                 }
             }
         }
     }
+    if let Some(last) = waiting.checked_sub(1) {
+        for lane in waiting..R::WIDTH {
+            (deferred.indices[lane], deferred.pairs[lane]) =
+                (deferred.index(last), deferred.pair(last));
+        }
+        answer_group::<D, R, P, T>(&mut deferred, waiting, answers, &mut query);
+    }
     Ok(())
 }
 
+/// Answers a group's first `filled` lanes, but for those that it returns as deferred.
+#[inline(always)]
+fn answer_group<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a, T>(
+    group: &mut Group<'a, D, P::A, P::B>,
+    filled: usize,
+    answers: &mut [T],
+    query: &mut impl Query<D, P::A, P::B, T>,
+) -> u32 {
+    group.lanes = (1 << filled) - 1;
+    let is_too_few =
+        filled < R::WIDTH && filled < fewest::<D, R, P>(filled, |lane| group.pair(lane));
+    let left = group.lanes & !if is_too_few { 0 } else { query.lanes::<R>(group, answers) };
+    if group.may_defer {
+        return left;
+    }
+    for lane in set_bits(left.into()) {
+        let (index, (a, b)) = (group.index(lane), group.pair(lane));
+        if let Some(place) = answers.get_mut(index) {
+            *place = query.one(index, a, b);
+        }
+    }
+    0
+}
 /// From how many pairs on a group with spare lanes beats single queries. It pays for every lane and for every
 /// form that it holds, and gains least on shapes that are searched one at a time.
 #[inline(always)]

@@ -49,7 +49,7 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     }
     let sharp = lanes & !frame.is_round & !known;
     if sharp.any() {
-        let portal = portal::search(frame, probe, sharp, false);
+        let portal = portal::search(frame, probe, sharp, portal::Until::Origin);
         (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
     }
     if (lanes & !known).any() {

@@ -18,6 +18,9 @@ use crate::math::Vector;
 /// Curved pairs at the edge of the tolerance take about 25 steps.
 const MAX_STEPS: usize = 48;
 
+/// After so many steps most pairs that are apart have left, and the others have several times as far to go.
+const FIRST_STEPS: usize = 2;
+
 /// Shorter than the normal of any portal whose sides are longer than their rounding.
 pub(super) const SHORTEST_NORMAL: f32 = 1e-12;
 
@@ -35,30 +38,30 @@ pub(super) struct Portal<const D: usize, R: Lanes> {
 
 /// How far the portal is pushed.
 #[derive(Clone, Copy, PartialEq)]
-enum Until {
+pub(super) enum Until {
     /// Until the origin is behind it.
     Origin,
-    /// Until it lies on the surface.
-    Surface,
+    /// Until it lies on the surface. If the first steps leave only `fewest` lanes, those are left undecided.
+    Surface { fewest: u32 },
     /// Until it lies on the surface where the ray leaves, however shallow the ray's angle.
     Exit,
 }
 
-/// Runs MPR until the origin is behind the portal or, with `to_surface`, until the portal lies on the surface.
+/// Runs MPR from the shapes' inner points.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn search<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     probe: &impl Probe<D, R>,
     lanes: R::Mask,
-    to_surface: bool,
+    until: Until,
 ) -> Portal<D, R> {
-    let v0 = frame.inner();
-    let (mut portal, open) =
-        push(frame, probe, v0, lanes, if to_surface { Until::Surface } else { Until::Origin });
-    let unproved = lanes & !portal.apart & !portal.overlapping;
+    let (v0, to_surface) = (frame.inner(), until != Until::Origin);
+    let (mut portal, open) = push(frame, probe, v0, lanes, until);
+    let unproved =
+        lanes & !portal.apart & !portal.overlapping & !(open & Mask::uniform(to_surface));
     if unproved.any() {
-        // On the surface a normal and its height are wanted too, which a flat portal or the cap denies.
-        let has_normal = !open & portal.normal.taxicab_length().greater(R::splat(SHORTEST_NORMAL));
+        // On the surface a normal and its height are wanted too, which a flat portal denies.
+        let has_normal = portal.normal.taxicab_length().greater(R::splat(SHORTEST_NORMAL));
         let finished = if to_surface { unproved & has_normal } else { unproved };
         portal.overlapping =
             portal.overlapping | (finished & portal.holds_origin(-v0.point, frame.share(0.75)));
@@ -78,7 +81,7 @@ pub(super) fn exit<const D: usize, R: Lanes>(
     push(frame, probe, Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
 }
 
-/// Discovers and refines. Returns the portal, and the lanes that ran into the cap.
+/// Discovers and refines. Returns the portal, and the lanes that were cut short.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn push<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
@@ -94,7 +97,7 @@ fn push<const D: usize, R: Lanes>(
         Portal { corners: [v0; 3], normal: ray, height: R::ZERO, apart: no, overlapping: no };
     let (mut open, mut found) = (lanes, no);
     // Only the estimate brings rounded shapes here.
-    let is_round = frame.is_round & Mask::uniform(until == Until::Surface);
+    let is_round = frame.is_round & Mask::uniform(matches!(until, Until::Surface { .. }));
     let near = frame.share(if to_surface { 0.5 } else { 0.25 });
 
     for step in 0..MAX_STEPS {
@@ -135,7 +138,8 @@ fn push<const D: usize, R: Lanes>(
             open = open & !(found & (height - portal_height).at_most(near * length));
         }
         open = open & !apart;
-        if open.none() {
+        let is_sparse = matches!(until, Until::Surface { fewest } if step + 1 == FIRST_STEPS && open.bitmask().count_ones() <= fewest);
+        if open.none() || R::WIDTH > 1 && is_sparse {
             break;
         }
 

@@ -61,7 +61,7 @@ impl<const D: usize, R: Lanes> Columns<D, R> {
                 (lanes, longest, lasts[lane]) = (lanes | 1 << lane, longest.max(list.len()), last);
             }
         }
-        if lanes.count_ones() as usize * 2 < R::WIDTH {
+        if lanes.count_ones() as usize * 4 < 3 * R::WIDTH {
             return;
         }
         self.lanes = lanes;
