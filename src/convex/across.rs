@@ -43,8 +43,8 @@ where
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
         let room = &mut [Columns::new(), Columns::new()];
         let (frame, probe, lanes) = group.difference_in(room, a, b);
-        // Where about half are apart, the rest are better off in a full group, even though they start again.
-        let fewest = if group.may_defer { 11 * R::WIDTH as u32 / 16 } else { 0 };
+        // Where many are plainly apart, the rest are better off in a full group, even though they start again.
+        let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
         let portal = portal::search(&frame, &probe, lanes, Until::Surface { fewest });
         let apart = group.write(portal.apart, answers, |_| Ok(None).into());
         if portal.overlapping.none() {

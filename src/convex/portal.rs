@@ -18,9 +18,6 @@ use crate::math::Vector;
 /// Curved pairs at the edge of the tolerance take about 25 steps.
 const MAX_STEPS: usize = 48;
 
-/// After so many steps most pairs that are apart have left, and the others have several times as far to go.
-const FIRST_STEPS: usize = 2;
-
 /// Shorter than the normal of any portal whose sides are longer than their rounding.
 pub(super) const SHORTEST_NORMAL: f32 = 1e-12;
 
@@ -41,7 +38,7 @@ pub(super) struct Portal<const D: usize, R: Lanes> {
 pub(super) enum Until {
     /// Until the origin is behind it.
     Origin,
-    /// Until it lies on the surface. If the first steps leave only `fewest` lanes, those are left undecided.
+    /// Until it lies on the surface. If the first step leaves only `fewest` lanes, those are left undecided.
     Surface { fewest: u32 },
     /// Until it lies on the surface where the ray leaves, however shallow the ray's angle.
     Exit,
@@ -138,12 +135,17 @@ fn push<const D: usize, R: Lanes>(
             open = open & !(found & (height - portal_height).at_most(near * length));
         }
         open = open & !apart;
-        let is_sparse = matches!(until, Until::Surface { fewest } if step + 1 == FIRST_STEPS && open.bitmask().count_ones() <= fewest);
-        if open.none() || R::WIDTH > 1 && is_sparse {
+        if open.none() {
             break;
         }
 
         if step == 0 {
+            if let Until::Surface { fewest } = until
+                && R::WIDTH > 1
+                && open.bitmask().count_ones() <= fewest
+            {
+                break;
+            }
             open = open & !portal.begin(ray, &beyond, open, near);
         } else if D == 2 {
             portal.keep_edge_on_ray(ray, &beyond, open);
