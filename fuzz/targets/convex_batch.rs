@@ -54,9 +54,15 @@ fn queries<const D: usize, R: Lanes>(input: &mut Input) {
     // Now and then more pairs than a batch sorts at a time.
     let repeats =
         if query != 0 && count > 0 && input.one_in(64) { 1020 + input.below(40) } else { count };
-    let indices: Vec<[u32; 2]> = (0..repeats)
+    let mut indices: Vec<[u32; 2]> = (0..repeats)
         .map(|index| [index % count, count + index % count].map(|at| at as u32))
         .collect();
+    
+    // Small hulls are searched in another way where they fill a group.
+    let is_hull = |at: &u32| all[*at as usize].shape.hull_points().is_some();
+    if query != 0 && input.one_in(4) {
+        indices = indices.into_iter().filter(|pair| pair.iter().any(is_hull)).cycle().take(70).collect();
+    }
     let pairs: AnyPairs<D> = match (input.below(4), a.first()) {
         (0, Some(one)) => &OneToMany(one, b),
         (1, _) => &Zipped(a, b),

@@ -4,11 +4,11 @@ use std::fmt::Debug;
 
 use crampon::convex::{self, Indexed, OneToMany, Scratch, WarmStart, Zipped};
 use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
-use crampon::math::{Pose, Vector};
+use crampon::math::{Pose, Rotation, Vector};
 use crampon::ray::Ray;
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, HalfSpace, Point, Posed, Rounded, Scaled, Segment, Shape, Sum,
-    Support, Triangle,
+    Capsule, Cone, Cuboid, Cylinder, HalfSpace, Hull, Point, Posed, Rounded, Scaled, Segment,
+    Shape, Sum, Support, Triangle,
 };
 use crampon::{Batch, Error, QueryError};
 use fastrand::Rng;
@@ -222,4 +222,51 @@ fn a_sweep_that_ends_just_short_is_the_same_in_a_batch() {
     assert_same(singles, |out| {
         Batch::<f32x8>::default().sweep(&Zipped(&a, &b), &[motions; 8], out)
     });
+}
+
+fn hulls_match<const D: usize, R: Lanes>(most: usize) {
+    let (batch, mut rng) = (Batch::<R>::default(), Rng::with_seed(8));
+    // On a lattice and often unturned, so that points tie.
+    let point = |rng: &mut Rng| [(); D].map(|()| rng.i8(-2..3).into());
+    let clouds: Vec<Vec<[f32; D]>> =
+        (0..600).map(|_| (0..rng.usize(2..=most)).map(|_| point(&mut rng)).collect()).collect();
+    let hulls: Vec<_> = clouds
+        .iter()
+        .map(|cloud| {
+            let turn = Rotation::from_quaternion([0.0, 0.0, rng.u8(..2).into(), 3.0]);
+            Hull::new(cloud).unwrap().at(Pose::new(point(&mut rng), turn))
+        })
+        .collect();
+    let (a, b) = hulls.split_at(300);
+    let (pairs, zipped) = (&Zipped(a, b), || a.iter().zip(b));
+    assert_same(zipped().map(|(a, b)| convex::overlap(a, b)).collect(), |out| {
+        batch.overlap(pairs, out)
+    });
+    assert_same(zipped().map(|(a, b)| convex::distance(a, b)).collect(), |out| {
+        batch.distance(pairs, out)
+    });
+    assert_same(zipped().map(|(a, b)| convex::estimate_penetration(a, b)).collect(), |out| {
+        batch.estimate_penetration(pairs, out)
+    });
+}
+
+#[test]
+fn hulls_searched_across_lanes_give_the_single_bits() {
+    for most in [9, 18] {
+        hulls_match::<3, f32x16>(most);
+        hulls_match::<2, f32x4>(most);
+    }
+}
+
+#[test]
+fn a_hull_of_any_length_gives_the_first_of_its_farthest_points() {
+    let mut rng = Rng::with_seed(9);
+    for count in (1..140).cycle().take(3000) {
+        let mut point = || [(); 3].map(|()| rng.i8(-3..4));
+        let (points, along): (Vec<_>, _) = ((0..count).map(|_| point()).collect(), point());
+        let lowness = |point: &&[i8; 3]| -(0..3).map(|axis| point[axis] * along[axis]).sum::<i8>();
+        let first = points.iter().min_by_key(lowness).unwrap().map(f32::from);
+        let points: Vec<_> = points.iter().map(|point| point.map(f32::from)).collect();
+        assert_eq!(Hull::new(&points).unwrap().support(along.map(f32::from).into()).0, first);
+    }
 }

@@ -7,8 +7,8 @@ use crampon::convex::{self, Manifold, Motion, Scratch};
 use crampon::lanes::{Lanes, Widest};
 use crampon::math::{Pose, Vector};
 use crampon::ray::Ray;
-use crampon::scene::{Block, Body, Handle, Item, Scene, Slot};
-use crampon::shape::{Posed, Shape, Support};
+use crampon::scene::{ALL_LAYERS, Block, Body, Handle, Item, Scene, Slot};
+use crampon::shape::{Posed, Shape, Sphere, Support};
 use fastrand::Rng;
 
 use super::families::{in_cube, pick};
@@ -212,4 +212,57 @@ fn pairs_are_those_of_a_double_loop_and_come_in_one_order_at_every_width() {
         found.1.sort_by_key(|(pair, _)| *pair);
         assert_eq!(found, truth);
     });
+}
+
+#[test]
+fn a_large_scene_that_changes_one_item_at_a_time_keeps_every_item() {
+    // Balls on a lattice, so that whole numbers say which overlap: sorted, shuffled, piled up, and ever wider.
+    let layouts: [fn(usize, &mut Rng) -> [i32; 3]; 4] = [
+        |step, _| [step as i32, 0, 0],
+        |_, rng| [(); 3].map(|()| rng.i32(0..25)),
+        |_, rng| [rng.i32(0..40) * rng.i32(0..2), 0, 0],
+        |step, rng| [(); 3].map(|()| rng.i32(0..2 << (step / 900))),
+    ];
+    let ball = |at: [i32; 3]| Sphere { radius: 0.6 }.at(at.map(|at| at as f32));
+    let mut rng = Rng::with_seed(5);
+    for layout in layouts {
+        let (mut slots, mut blocks) =
+            (vec![Slot::EMPTY; 4000], vec![Block::ZERO; Scene::blocks_needed(4000)]);
+        let (mut scene, mut model): (Scene, Vec<_>) =
+            (Scene::new(&mut slots, &mut blocks).unwrap(), vec![]);
+        for step in 0..12_000 {
+            let (mut at, chosen) = (layout(step, &mut rng), rng.usize(..model.len().max(1)));
+            if model.len() < 4000 && (step < 3000 || rng.u8(..3) == 0) {
+                model.push((scene.insert(Item::shape(ball(at))).unwrap(), at));
+            } else if rng.u8(..3) == 0 {
+                let handle;
+                (handle, at) = model.swap_remove(chosen);
+                scene.remove(handle).unwrap();
+            } else {
+                at = if rng.bool() { at } else { model[chosen].1.map(|at| at + rng.i32(-1..2)) };
+                model[chosen].1 = at;
+                scene.set_pose(model[chosen].0, ball(at).pose).unwrap();
+            }
+            if step % 7 == 0 {
+                let around = pick(&mut rng, [at, model[chosen % model.len()].1]);
+                let steps = |other: &[i32; 3]| {
+                    (0..3).map(|axis| (other[axis] - around[axis]).abs()).sum::<i32>()
+                };
+                let mut expected: Vec<_> = model
+                    .iter()
+                    .filter(|(_, at)| steps(at) <= 1)
+                    .map(|(handle, _)| *handle)
+                    .collect();
+                let mut found = Vec::new();
+                let keep = |handle| {
+                    found.push(handle);
+                    Continue::<()>(())
+                };
+                scene.overlapping(&ball(around), ALL_LAYERS, keep).unwrap();
+                found.sort();
+                expected.sort();
+                assert_eq!(found, expected, "step {step}");
+            }
+        }
+    }
 }

@@ -129,7 +129,8 @@ impl<S: AsRef<[Block]>> Mesh<S> {
 fn build(storage: &mut [Block], triangles: Triangles) -> Result<Outline<ROWS>, Error> {
     check_room::<ROWS>(storage, triangles.len())?;
     triangles.check()?;
-    let mut outline = arrange(storage, triangles.len(), |index| Aabb::around(triangles.get(index)));
+    let count = triangles.len();
+    let mut outline = arrange(storage, count, count, |index| Aabb::around(triangles.get(index)));
     fit(&mut outline, storage, triangles);
     Ok(outline)
 }

@@ -13,7 +13,7 @@ use crate::ray::probe::{Probe, STEADY};
 use crate::{Error, QueryError};
 
 /// A leaf's rows: low x, high x, and so on, and the indices.
-const ROWS: usize = 7;
+pub(super) const ROWS: usize = 7;
 
 /// A tree over numbered boxes, in the caller's storage: an array, a slice or a `Vec` of [`Block`].
 ///
@@ -33,8 +33,8 @@ const ROWS: usize = 7;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Tree<S> {
-    outline: Outline<ROWS>,
-    storage: S,
+    pub(super) outline: Outline<ROWS>,
+    pub(super) storage: S,
 }
 
 impl Tree<()> {
@@ -69,7 +69,7 @@ impl<S: AsMut<[Block]>> Tree<S> {
     pub fn rebuild(&mut self, count: usize, box_of: impl Fn(usize) -> Aabb) -> Result<(), Error> {
         check_room::<ROWS>(self.storage.as_mut(), count)?;
         check_boxes(count, &box_of)?;
-        self.outline = arrange(self.storage.as_mut(), count, &box_of);
+        self.outline = arrange(self.storage.as_mut(), count, count, &box_of);
         self.fit(box_of);
         Ok(())
     }
@@ -82,7 +82,7 @@ impl<S: AsMut<[Block]>> Tree<S> {
         Ok(())
     }
 
-    fn fit(&mut self, box_of: impl Fn(usize) -> Aabb) {
+    pub(super) fn fit(&mut self, box_of: impl Fn(usize) -> Aabb) {
         refit(&mut self.outline, self.storage.as_mut(), |index| {
             let bounds = Some(box_of(index)).filter(|given| !given.is_empty());
             let bounds @ Aabb { min, max } = bounds.unwrap_or(Aabb::EMPTY);
@@ -92,7 +92,8 @@ impl<S: AsMut<[Block]>> Tree<S> {
 }
 
 impl<S: AsRef<[Block]>> Tree<S> {
-    fn view(&self) -> View<'_, ROWS> {
+    #[inline(always)]
+    pub(super) fn view(&self) -> View<'_, ROWS> {
         self.outline.view(self.storage.as_ref())
     }
 
@@ -172,7 +173,7 @@ impl Leaf<'_, ROWS> {
     }
 
     #[inline(always)]
-    fn item(&self, lane: usize) -> Aabb {
+    pub(super) fn item(&self, lane: usize) -> Aabb {
         let corner = |side: usize| Vector::from_fn(|axis| self.row(2 * axis + side)[lane % FAN]);
         Aabb { min: corner(0), max: corner(1) }
     }

@@ -45,13 +45,14 @@ pub(crate) fn check_room<const ROWS: usize>(storage: &[Block], items: usize) -> 
 }
 
 /// Writes the links and the leaves' indices into storage that passed [`check_room`]. A refit must
-/// follow, to write the coordinates.
+/// follow, to write the coordinates. The leaves get `room` for that many items, or more.
 pub(crate) fn arrange<const ROWS: usize>(
     storage: &mut [Block],
     items: usize,
+    room: usize,
     box_of: impl Fn(usize) -> Aabb,
 ) -> Outline<ROWS> {
-    let mut outline = Outline { items, nodes: 1, ..Outline::EMPTY };
+    let mut outline = Outline { items: room, nodes: 1, ..Outline::EMPTY };
     let (words, nodes) = outline.split(storage);
     words.fill(0);
     let records = words.as_chunks_mut::<ROWS>().0;
@@ -144,6 +145,25 @@ fn divide<const ROWS: usize>(
         *group = Group { count, area, ..*group };
     }
     groups
+}
+
+/// Fills `order` with the numbers of two to seventeen boxes, in two groups, and returns the first one's count.
+///
+/// They are cut across the longest side of their centres' box, at its middle.
+pub(super) fn halve(order: &mut [u8], box_of: impl Fn(usize) -> Aabb) -> usize {
+    let center = |at: usize| box_in(&to_record::<7>(box_of(at), 0)).center();
+    let centers = Aabb::around((0..order.len()).map(center));
+    let axis = (centers.max - centers.min).longest_axis() % 3;
+    let (middle, count) = (centers.center()[axis], order.len());
+    let (mut low, mut high) = (0, count);
+    for at in 0..count {
+        let is_low = center(at)[axis] < middle;
+        (low, high) = (low + usize::from(is_low), high - usize::from(!is_low));
+        if let Some(place) = order.get_mut(if is_low { low - 1 } else { high }) {
+            *place = at as u8;
+        }
+    }
+    if low == 0 || low == count { count / 2 } else { low }
 }
 
 /// Some items' count and box.

@@ -59,7 +59,7 @@ impl Link {
         (self.0 >> 5) as usize
     }
 
-    /// How many items a leaf has.
+    /// How many lanes it has: all of a node, or one for each of a leaf's items.
     #[inline(always)]
     pub fn count(self) -> usize {
         ((self.0 & Self::NODE_TAG) as usize).min(FAN)
@@ -106,7 +106,7 @@ impl<const ROWS: usize> Outline<ROWS> {
     }
 
     #[inline(always)]
-    const fn first_node_block(&self) -> usize {
+    pub const fn first_node_block(&self) -> usize {
         1 + (self.items * ROWS + WINDOW).div_ceil(FAN)
     }
 

@@ -1,17 +1,16 @@
 //! The scene: posed shapes and meshes that come, move and go.
 
-mod index;
 mod item;
 mod pairs;
 mod ray_batch;
 mod rays;
 mod shapes;
 
-use index::Index;
 pub use item::{ALL_LAYERS, Body, Handle, Item, Refused, Slot};
 pub use rays::SceneHit;
 pub use shapes::SceneImpact;
 
+use super::tree::index::Index;
 use crate::lanes::{Block, Lanes};
 use crate::math::{Aabb, Pose};
 use crate::shape::{Shape, Support};

@@ -1,5 +1,7 @@
 //! All pairs of a scene's items that touch.
 
+use core::ops::ControlFlow::Continue;
+
 use super::{Body, Handle, Scene};
 use crate::convex::{Manifold, Pairs, Scratch};
 use crate::lanes::Lanes;
@@ -42,13 +44,14 @@ impl<S: Support> Scene<'_, S> {
 
     #[inline(always)]
     fn nearby<'a>(&'a self, mut visit: impl FnMut([Handle; 2], [&'a Body<'a, S>; 2])) {
-        self.index.pairs(|a, b| {
+        self.index.tree.pairs::<()>(|a, b| {
             if let (Some((first, a)), Some((second, b))) = (self.in_slot(a), self.in_slot(b))
                 && a.layers & b.mask != 0
                 && b.layers & a.mask != 0
             {
                 visit([first, second], [&a.body, &b.body]);
             }
+            Continue(())
         });
     }
 

@@ -102,7 +102,7 @@ impl<S: Support> Scene<'_, S> {
         mut hit_on: impl FnMut(Handle, &Body<S>, f32) -> Answer,
     ) -> Answer {
         let (mut closest, mut end) = (None, ray.max);
-        let failed = self.index.along(ray, Vector::ZERO, |slot| {
+        let failed = self.index.tree.along(ray, Vector::ZERO, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(end) };
             match hit_on(handle, body, end) {
                 Ok(hit) => hit.into_iter().for_each(|hit| hit.compete(&mut closest)),
@@ -127,7 +127,7 @@ impl<S: Support> Scene<'_, S> {
         accept: impl Fn(&SceneHit) -> bool,
     ) -> Result<bool, QueryError> {
         let mut otherwise = Ok(false);
-        let stopped = self.index.along(ray, Vector::ZERO, |slot| {
+        let stopped = self.index.tree.along(ray, Vector::ZERO, |slot| {
             let found = match self.masked(slot, mask) {
                 None => Ok(false),
                 Some((handle, Body::Mesh(mesh))) => {

@@ -32,7 +32,7 @@ impl<S: Support> Scene<'_, S> {
         mask: u32,
         mut visit: impl FnMut(Handle) -> ControlFlow<B>,
     ) -> Result<Option<B>, QueryError> {
-        let stopped = self.index.overlapping(&shape.bounds()?, |slot| {
+        let stopped = self.index.tree.overlapping(&shape.bounds()?, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(()) };
             let found = match body {
                 Body::Shape(other) => overlap(other, shape),
@@ -60,7 +60,7 @@ impl<S: Support> Scene<'_, S> {
         if max_distance.is_nan() {
             return Err(QueryError::BadPlacement);
         }
-        let failed = self.index.overlapping(&bounds, |slot| {
+        let failed = self.index.tree.overlapping(&bounds, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(()) };
             let mut visit = |found: &Manifold| visit(handle, found);
             let outcome = match body {
@@ -103,7 +103,7 @@ impl<S: Support> Scene<'_, S> {
         let bounds = padded(shape.bounds()?, 4e-6 * motion.translation.max_norm());
         let (ray, half_extents) = motion.path(shape.pose.position, bounds, &outline);
         let (mut first, mut until) = (None::<SceneImpact>, 1.0);
-        let failed = self.index.along(&ray, half_extents, |slot| {
+        let failed = self.index.tree.along(&ray, half_extents, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(until) };
             let named = |&MeshImpact { impact, triangle }: &MeshImpact| SceneImpact {
                 handle,
