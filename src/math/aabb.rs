@@ -66,6 +66,15 @@ impl<const D: usize, R: Lanes> Aabb<D, R> {
         (from - self.min).zip(self.max - from, R::larger).reduce(R::larger)
     }
 
+    /// Where another box lies wholly in this one.
+    #[inline(always)]
+    pub(crate) fn holds(self, other: Self) -> R::Mask {
+        (self.min - other.min)
+            .zip(other.max - self.max, R::larger)
+            .reduce(R::larger)
+            .at_most(R::ZERO)
+    }
+
     /// The midpoint.
     #[inline(always)]
     pub fn center(self) -> Vector<D, R> {

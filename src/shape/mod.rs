@@ -4,6 +4,7 @@
 //! with one. Each shape works in two dimensions and in three; the pose that it is given decides which.
 
 mod any;
+mod bounds;
 mod columns;
 mod face;
 mod half_space;

@@ -1,9 +1,9 @@
 //! The trait behind every convex query.
 
-use super::{Core, Face, Outline};
+use super::{Face, Outline};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Aabb, Matrix, Pose, Vector};
+use crate::math::{Pose, Vector};
 
 /// A convex shape in `D` dimensions. One method gives it every query, batches included.
 ///
@@ -199,33 +199,6 @@ pub struct Posed<S: ?Sized, const D: usize = 3> {
 }
 
 impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
-    /// A box in the world that holds the shape, and is tight to within rounding.
-    pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
-        let outline = self.checked_outline()?;
-        let matrix = outline.effect_of(self.pose.rotation).matrix();
-        let reach = |sign: f32| {
-            Vector::from_fn(
-                #[inline(always)]
-                |axis| {
-                    let along = Vector::from_fn(|own| matrix.0[own][axis] * sign);
-                    self.shape.support(along).dot(along)
-                },
-            )
-        };
-        let (below, above) = if outline.is_from(Core::Box) {
-            let half =
-                Matrix::from_fn(|own| matrix.0[own].map(f32::abs)).apply(outline.half_extents);
-            (half, half)
-        } else {
-            (reach(-1.0), reach(1.0))
-        };
-        // Covers the rounding of the rotation and of the sums, so that the box never cuts the shape.
-        let position = self.pose.position;
-        let pad =
-            position.map(|at| outline.radius + f32::EPSILON * (8.0 * outline.reach() + at.abs()));
-        Ok(Aabb { min: position - (below + pad), max: position + (above + pad) })
-    }
-
     /// The outline, if both the shape and its pose are valid.
     #[inline(always)]
     pub(crate) fn checked_outline(&self) -> Result<Outline<D>, QueryError> {

@@ -104,6 +104,7 @@ impl<'a> Index<'a> {
     }
 
     /// Changes a box, or adds the next one. [`settle`](Self::settle) must follow before any search.
+    #[inline(always)]
     pub fn set(&mut self, number: usize, bounds: Aabb) {
         let Some(entry) = self.entries.get_mut(number) else { return };
         // The tree's bounds must be finite, and a box that overflows holds nothing beyond them.
@@ -153,19 +154,22 @@ impl<'a> Index<'a> {
         let bounds = item.bounds;
         if home != NOWHERE {
             let (place, lane) = (home / FAN, home % FAN);
-            let stays = !bounds.is_empty()
-                && bounds.overlaps(
-                    child_box(self.tree.view().nodes.get(place / FAN)?, place)
-                        .union(old.grown(old.half_extents().max_norm())),
-                );
-            self.tree.write(self.link(place), lane, if stays { item } else { Child::NONE });
-            self.tighten(place);
-            if stays {
-                let moved =
-                    (bounds.min - old.min).max_norm() / (bounds.max - bounds.min).max_norm();
-                self.drift += moved.lesser(JUMP_DRIFT);
+            let node = self.tree.view().nodes.get(place / FAN)?;
+            let (leaf, room) = (Link(node[LINKS].0[place % FAN]), child_box(node, place));
+            let size = (old.max - old.min).max_norm();
+            // An empty box has moved without end.
+            let moved = (bounds.min - old.min).max_norm();
+            if moved < size || bounds.overlaps(room) && !bounds.is_empty() {
+                self.tree.write(leaf, lane, item);
+                // A leaf is tightened often enough by the boxes that leave its own.
+                if !room.holds(bounds) {
+                    self.tighten(place);
+                }
+                self.drift += (moved / size).lesser(JUMP_DRIFT);
                 return Some(());
             }
+            self.tree.write(leaf, lane, Child::NONE);
+            self.tighten(place);
             self.drift += JUMP_DRIFT;
             self.entries.get_mut(item.word as usize)?[HOME] = NOWHERE as u32;
         }

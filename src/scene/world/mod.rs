@@ -62,7 +62,7 @@ fn padded(bounds: Aabb, margin: f32) -> Aabb {
 }
 
 impl<'a, S: Support> Scene<'a, S> {
-    /// An empty scene with room for an item in each slot. It needs [`Scene::blocks_needed`] blocks.
+    /// An empty scene with room for an item in each of up to 2²⁴ slots. It needs [`Scene::blocks_needed`] blocks.
     pub fn new(slots: &'a mut [Slot<'a, S>], blocks: &'a mut [Block]) -> Result<Self, Error> {
         let index = Index::new(slots.len(), blocks)?;
         Ok(Self { slots, index, used: 0, first_vacant: None, len: 0, margin: 0.0 })
@@ -121,9 +121,10 @@ impl<'a, S: Support> Scene<'a, S> {
     /// Adds an item, and leaves the index to be settled.
     #[allow(clippy::result_large_err, reason = "there is no heap to put the item on")]
     fn place(&mut self, item: Item<'a, S>) -> Result<Handle, Refused<'a, S>> {
-        if let Err(error) = item.bounds() {
-            return Err(Refused { item, error: error.into() });
-        }
+        let bounds = match item.bounds() {
+            Ok(bounds) => bounds,
+            Err(error) => return Err(Refused { item, error: error.into() }),
+        };
         let index = self.first_vacant.map_or(self.used, |vacant| vacant as usize);
         let Some(slot) = self.slots.get_mut(index) else {
             return Err(Refused { item, error: Error::Capacity { needed: self.len + 1 } });
@@ -132,7 +133,7 @@ impl<'a, S: Support> Scene<'a, S> {
         self.first_vacant = self.first_vacant.and(slot.next_vacant);
         *slot = Slot { item: Some(item), generation, next_vacant: None };
         (self.used, self.len) = (self.used.max(index + 1), self.len + 1);
-        self.measure(index);
+        self.index.set(index, padded(bounds, 0.5 * self.margin));
         Ok(Handle { index: index as u32, generation })
     }
 
