@@ -1,7 +1,7 @@
 //! The true signed distance, with a normal and a point on each shape.
 //!
-//! Balls and capsules try closed forms, and two boxes their separating axes. Otherwise a distance search runs on the cores, which settles every
-//! pair whose cores are apart; where they meet, a polytope grows from its last simplex.
+//! Balls and capsules try closed forms, and two boxes their separating axes. Otherwise a distance search runs on
+//! the cores, which settles every pair whose cores are apart; where they meet, a polytope grows from its last simplex.
 
 use super::depth::{self, Best};
 use super::difference::{self, Frame, Probe, Vertex};

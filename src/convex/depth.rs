@@ -1,6 +1,6 @@
 //! The shortest move that separates two cores that meet: the least support height of their difference.
 
-use super::difference::{Frame, Probe, Vertex, as_probe, tangents};
+use super::difference::{Frame, Probe, Vertex, seen_from, tangents};
 use super::growth::Growth;
 use super::nearest::{self, Goal, Nearest, Start};
 use super::polytope::{Plane, Scratch};
@@ -151,11 +151,7 @@ pub(super) fn settle_along<const D: usize>(
     best: &Best<D, f32>,
     solution: &mut Solution<D, f32>,
 ) {
-    let outside = best.normal * (best.height + frame.tolerance);
-    let shifted = as_probe(|direction, wanted| {
-        let vertex = probe(direction, wanted);
-        Vertex { point: vertex.point - outside, ..vertex }
-    });
+    let shifted = seen_from(best.normal * (best.height + frame.tolerance), probe);
     let goal = Goal { near: frame.share(2.0), far: f32::INFINITY, precision: frame.tolerance };
     let nearest = nearest::search(&shifted, Start::cold(best.normal), goal, true);
     solution.settle(

@@ -7,7 +7,7 @@
 
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Matrix, Pose, Vector};
+use crate::math::{Matrix, Pose, Rotation, Vector};
 use crate::shape::{Core, MAX_REACH, Outline, Packed, Posed, Support, single};
 
 /// The allowed error, as a share of the smaller shape's half size.
@@ -106,8 +106,9 @@ impl<const D: usize> Frame<D> {
 impl<const D: usize, R: Lanes> Frame<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(a: Outline<D, R>, a_pose: Pose<D, R>, b: Outline<D, R>, b_pose: Pose<D, R>) -> Self {
-        let (a_rotation, b_rotation) = (a.effect_of(a_pose.rotation), b.effect_of(b_pose.rotation));
-        let a_axes = a_rotation.matrix();
+        // A ball's frame is the world's. Where a type says that it is one, the compiler then drops the products.
+        let (is_ball, b_rotation) = (a.is(Core::Ball), b.effect_of(b_pose.rotation));
+        let a_axes = a.effect_of(a_pose.rotation).matrix();
         let offset = b_pose.position - a_pose.position;
         // The floor keeps the scale finite for two points in one place.
         let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
@@ -123,8 +124,9 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
             b,
             a_axes,
             a_position: a_pose.position,
-            b_axes: (a_rotation.inverse() * b_rotation).matrix(),
-            b_position: a_axes.apply_inverse(offset),
+            b_axes: Rotation::select(is_ball, b_rotation, a_pose.rotation.inverse() * b_rotation)
+                .matrix(),
+            b_position: Vector::select(is_ball, offset, a_axes.apply_inverse(offset)),
             scale,
             radius: (a.radius + b.radius) * scale,
             tolerance: tolerance(a.size().lesser(b.size()), span) * scale,
@@ -189,9 +191,24 @@ pub(super) fn join<const D: usize, R: Lanes>(
     (frame, probe)
 }
 
+/// The same difference, seen from another origin.
+#[inline(always)]
+pub(super) fn seen_from<const D: usize, R: Lanes>(
+    origin: Vector<D, R>,
+    probe: &impl Probe<D, R>,
+) -> impl Probe<D, R> {
+    as_probe(
+        #[inline(always)]
+        move |direction, wanted| {
+            let vertex = probe(direction, wanted);
+            Vertex { point: vertex.point - origin, ..vertex }
+        },
+    )
+}
+
 /// Stable Rust takes attributes on a closure only where it is an argument.
 #[inline(always)]
-pub(super) fn as_probe<const D: usize, R: Lanes>(
+fn as_probe<const D: usize, R: Lanes>(
     probe: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
 ) -> impl Probe<D, R> {
     probe

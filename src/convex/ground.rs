@@ -66,6 +66,7 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// When a moving shape first touches the half-space, or `None` if it never does.
+    #[inline]
     pub fn sweep(
         &self,
         shape: &Posed<impl Support<D> + ?Sized, D>,
@@ -75,34 +76,45 @@ impl<const D: usize> HalfSpace<D> {
         if !motion.is_valid() {
             return Err(QueryError::BadPlacement);
         }
-        let mut contact = self.contact(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
-        let (packed, normal) = (single(&shape.shape), contact.normal);
-        // From the foot of the shape's position, so that far from the origin each step does not round anew.
+        let contact = self.contact(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
+        let (outline, normal) = (shape.shape.outline(), contact.normal);
         let height = (shape.pose.position - self.point).dot(normal);
-        let (ground, start) = (
-            Self { point: normal * -height, normal },
-            Pose { position: Vector::ZERO, ..shape.pose },
-        );
-        let at = |time: f32| {
-            ground.contacts(&packed, motion.apply(start, time), 0.0, true).0.lane(0, true)
-        };
-        let skin = 0.5 * tolerance(packed.outline.size(), packed.outline.reach() + height.abs());
+        let skin = 0.5 * tolerance(outline.size(), outline.reach() + height.abs());
         if contact.distance <= skin {
             return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
         }
 
-        if !motion.turns() {
-            let closing = -motion.translation.dot(normal);
-            let time = (contact.distance / closing).lesser(1.0);
-            let point = contact.point_b + motion.translation * time;
-            let touch = Contact { distance: 0.0, point_a: point, point_b: point, ..contact };
-            return Ok((closing >= contact.distance - skin).then_some(Impact {
-                time,
-                contact: touch,
-                at_start: false,
-            }));
+        if motion.turns() {
+            return Ok(
+                Self { point: normal * -height, normal }.turning(shape, motion, contact, skin)
+            );
         }
+        let closing = -motion.translation.dot(normal);
+        let time = (contact.distance / closing).lesser(1.0);
+        let point = contact.point_b + motion.translation * time;
+        let touch = Contact { distance: 0.0, point_a: point, point_b: point, ..contact };
+        Ok((closing >= contact.distance - skin).then_some(Impact {
+            time,
+            contact: touch,
+            at_start: false,
+        }))
+    }
 
+    /// Conservative advancement from the `contact` at the start. The half-space is given from the shape's position,
+    /// so that far from the origin each step does not round anew.
+    #[inline(never)]
+    fn turning(
+        &self,
+        shape: &Posed<impl Support<D> + ?Sized, D>,
+        motion: Motion<D>,
+        mut contact: Contact<D>,
+        skin: f32,
+    ) -> Option<Impact<D>> {
+        let (packed, normal) = (single(&shape.shape), self.normal);
+        let start = Pose { position: Vector::ZERO, ..shape.pose };
+        let at = |time: f32| {
+            self.contacts(&packed, motion.apply(start, time), 0.0, true).0.lane(0, true)
+        };
         let bend = motion.spin().length()
             * motion.spin().cross(normal.resized()).length()
             * packed.outline.swing();
@@ -120,16 +132,16 @@ impl<const D: usize> HalfSpace<D> {
             if converged {
                 break;
             } else if time >= 1.0 {
-                return Ok(None);
+                return None;
             }
         }
         let (point_a, point_b) =
             (contact.point_a + shape.pose.position, contact.point_b + shape.pose.position);
-        Ok(Some(Impact {
+        Some(Impact {
             time,
             contact: Contact { point_a, point_b, converged, ..contact },
             at_start: false,
-        }))
+        })
     }
 
     /// The same half-space with a unit normal, if it and the limit are valid.

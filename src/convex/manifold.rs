@@ -7,7 +7,7 @@ use super::solution::Contact;
 use super::spread::spread;
 use crate::QueryError;
 use crate::lanes::Lanes;
-use crate::math::Vector;
+use crate::math::{Pose, Vector};
 use crate::shape::{Core, Face, Posed, Support};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
@@ -86,8 +86,15 @@ impl<const D: usize> Manifold<D> {
         max_distance: f32,
     ) -> Self {
         let (a_outline, b_outline) = (a.shape.outline(), b.shape.outline());
-        // A ball has no face.
-        if a_outline.is(Core::Ball) || b_outline.is(Core::Ball) {
+        // A ball has no face, and capsules that cross at over fifteen degrees share no stretch.
+        let cross_over = || {
+            let axis = |pose: Pose<D>| pose.rotation.matrix().0[1];
+            difference::cross(axis(a.pose), axis(b.pose)).dot(contact.normal).abs() > 0.26
+        };
+        if a_outline.is(Core::Ball)
+            || b_outline.is(Core::Ball)
+            || D == 3 && a_outline.is(Core::Rod) && b_outline.is(Core::Rod) && cross_over()
+        {
             return Self::of_one_point(contact);
         }
         let span =

@@ -27,6 +27,7 @@ impl<const D: usize> Motion<D> {
     }
 
     /// Where the motion has taken a pose at `time`.
+    #[inline]
     pub fn apply(&self, pose: Pose<D>, time: f32) -> Pose<D> {
         let mut moved = Pose { position: pose.position + self.translation * time, ..pose };
         if self.turns() {
@@ -74,6 +75,7 @@ pub(super) const MAX_ADVANCES: usize = 512;
 /// `gap` is the gap along the plane's normal now, and `later` the gap at `horizon`. It is the least of the
 /// gaps of all points, and if none of those accelerates by more than `bend`, it stays above the parabola
 /// `chord(t) - bend * t * (horizon - t) / 2`. The answer is that parabola's first root.
+#[inline]
 pub(super) fn safe_time(gap: f32, later: f32, horizon: f32, bend: f32) -> f32 {
     // In units of the gap and the horizon, so that no size overflows the square.
     let curve = 0.5 * bend * horizon * horizon / gap;

@@ -141,7 +141,7 @@ impl<const D: usize, R: Lanes> Nearest<D, R> {
         }
     }
 
-    /// The last direction as a unit vector, and the distance along self. Where the search converged that is
+    /// The last direction as a unit vector, and the distance along it. Where the search converged that is
     /// the simplex's, which is far closer to the truth than its bound; elsewhere it is the proved gap.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn separation(&self) -> (Vector<D, R>, R) {

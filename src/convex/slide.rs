@@ -1,7 +1,7 @@
 //! The first touch under a straight motion: a ray from the origin cast at the difference
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
-use super::difference::{Frame, Probe, Vertex, as_probe, likely_needed};
+use super::difference::{Frame, Probe, Vertex, likely_needed, seen_from};
 use super::entry::Entry;
 use super::portal;
 use super::simplex::Simplex;
@@ -101,14 +101,7 @@ impl<const D: usize, R: Lanes> Slide<D, R> {
         lanes: R::Mask,
     ) {
         let middle = frame.inner().point.share_of(heading).larger(R::ZERO).lesser(max_travel);
-        let position = heading * middle;
-        let shifted = as_probe(
-            #[inline(always)]
-            |direction, wanted| {
-                let vertex = probe(direction, wanted);
-                Vertex { point: vertex.point - position, ..vertex }
-            },
-        );
+        let shifted = seen_from(heading * middle, probe);
         let (portal, capped) =
             portal::exit(frame, &shifted, heading * (-R::ONE / heading.safe_length()), lanes);
         let share = R::ONE / portal.normal.safe_length();

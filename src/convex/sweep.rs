@@ -226,6 +226,7 @@ fn turning<const D: usize>(
 ///
 /// The height is `n · r`, with `n` turning with the plane's owner and `r` from the owner's position to the
 /// point, so its second derivative is `n'' · r + 2 n' · r' + n · r''`.
+#[inline]
 fn bend(
     normal: Vector,
     [owner, other]: [Vector; 2],

@@ -32,6 +32,13 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         Self(quaternion)
     }
 
+    /// `yes` where the mask is set and `no` elsewhere.
+    #[inline(always)]
+    pub(crate) fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        let part = |index: usize| R::select(mask, yes.0[index], no.0[index]);
+        Self([part(0), part(1), part(2), part(3)])
+    }
+
     /// The opposite rotation.
     #[inline(always)]
     pub fn inverse(self) -> Self {
@@ -102,11 +109,21 @@ impl Rotation<3> {
     }
 
     /// A turn about `turn` by its length in radians: an angular velocity times a time.
+    #[inline]
     pub fn from_scaled_axis(turn: impl Into<Vector>) -> Self {
-        let turn: Vector = turn.into();
-        Self::from_axis_angle(turn, turn.length())
+        let half = turn.into() * 0.5;
+        let square = half.dot(half);
+        if !square.at_most(0.6) {
+            return Self::from_half_angle(half, libm::sincosf(half.length()));
+        }
+        // Up to about a quarter turn, the series in the half angle's square are exact to rounding and need no root.
+        let series = |[a, b, c, d, e]: [f32; 5]| {
+            1.0 + square * ((a + b * square) + square * square * (c + square * (d + e * square)))
+        };
+        let sine_share = series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, 0.0]);
+        let cosine = series([-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0]);
+        Self((half * sine_share).padded(cosine))
     }
-
     pub(crate) fn from_half_angle(axis: Vector, (sine, cosine): (f32, f32)) -> Self {
         Self((axis.normalized() * sine).padded(cosine))
     }

@@ -4,7 +4,7 @@
 //! until it lies on a face, each time by the least angle. The points in that plane are then ordered.
 
 use super::face::{MAX_CORNERS, insert};
-use super::search::{Score, best_point, farthest};
+use super::search::{Score, all_scoring, best_point, farthest};
 use super::{Face, Outline};
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -98,6 +98,19 @@ pub(super) fn find<const D: usize>(
     }
     if edge == Vector::ZERO {
         return Face::default();
+    }
+
+    // Most faces have only as many points as span them, and then there is nothing to order.
+    if let Some(few) =
+        all_scoring::<D, D>(points, InPlane { view, normal: tip.normal, along: Vector::ZERO })
+        && few.is_full()
+    {
+        let corner = |place: usize| view.of(point(few.get(place).copied().unwrap_or(0)));
+        let (along, other) = (corner(1) - corner(0), corner(D - 1) - corner(0));
+        let width = if D == 2 { along } else { other.rejected_from(along) };
+        if along.max_norm().lesser(width.max_norm()) > 100.0 * slack {
+            return Face::new(few.into_iter().map(|index| (point(index), index as u16)));
+        }
     }
 
     // Two ends, then the farthest point beyond each edge until none has one: a hull in the plane.

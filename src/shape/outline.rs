@@ -102,17 +102,8 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
     /// The rotation, or none for a ball. Where a type says that it is one, the compiler then drops the work.
     #[inline(always)]
     pub(crate) fn effect_of(&self, rotation: Rotation<D, R>) -> Rotation<D, R> {
-        let part = |index: usize, still: R| {
-            R::select(self.is(Core::Ball), still, rotation.to_quaternion()[index])
-        };
-        Rotation::from_parts([
-            part(0, R::ZERO),
-            part(1, R::ZERO),
-            part(2, R::ZERO),
-            part(3, R::ONE),
-        ])
+        Rotation::select(self.is(Core::Ball), Rotation::IDENTITY, rotation)
     }
-
     /// The point of the core nearest to `point`, for any core but [`Core::Other`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nearest(&self, point: Vector<D, R>) -> Vector<D, R> {

@@ -1,6 +1,6 @@
 //! The SIMD search for the best of a slice of points.
 
-use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8};
+use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8, set_bits};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`.
@@ -71,6 +71,36 @@ fn best_in_blocks<const D: usize, R: Lanes, const BLOCKS: usize>(
     // Where no score is a number above minus infinity, the first point wins, as in a scan.
     if greatest.lane(0) > f32::NEG_INFINITY { winners.trailing_zeros() as usize } else { 0 }
 }
+/// The indices of the points that score above minus infinity, rising, if there are at most `N`.
+#[inline(always)]
+pub(super) fn all_scoring<const D: usize, const N: usize>(
+    points: &[[f32; D]],
+    score: impl Score<D>,
+) -> Option<heapless::Vec<usize, N>> {
+    match points.len() {
+        count if count >= Register::WIDTH => scoring_in::<D, N, Register>(points, score),
+        4.. => scoring_in::<D, N, f32x4>(points, score),
+        _ => scoring_in::<D, N, f32>(points, score),
+    }
+}
+
+#[inline(always)]
+fn scoring_in<const D: usize, const N: usize, R: Lanes>(
+    points: &[[f32; D]],
+    score: impl Score<D>,
+) -> Option<heapless::Vec<usize, N>> {
+    let mut found = heapless::Vec::new();
+    for first in (0..points.len()).step_by(R::WIDTH) {
+        let start = first.min(points.len().saturating_sub(R::WIDTH));
+        let scoring =
+            score.of(Vector(R::from_points(&points[start..]))).greater(R::splat(f32::NEG_INFINITY));
+        for lane in set_bits((scoring.bitmask() >> (first - start)).into()) {
+            found.push(first + lane).ok()?;
+        }
+    }
+    Some(found)
+}
+
 /// The best score that each lane has seen, and as bits the index of the block where it saw it first.
 #[derive(Clone, Copy)]
 struct Scan<R> {
