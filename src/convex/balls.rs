@@ -1,9 +1,9 @@
 //! Nearest points in closed form: a ball against any primitive but an ellipsoid, and two capsules.
 
 use super::difference::{Frame, Probe};
-use crate::lanes::{Lanes, Mask};
-use crate::math::Vector;
-use crate::shape::Core;
+use crate::lanes::{Lanes, Mask, Register};
+use crate::math::{Pose, Vector};
+use crate::shape::{BALL_FORM, Core, Outline, Posed, Sphere, Support};
 
 /// The nearest points of two cores.
 pub(super) struct Closest<const D: usize, R: Lanes> {
@@ -11,6 +11,25 @@ pub(super) struct Closest<const D: usize, R: Lanes> {
     /// From there to b; scaled, as is its length.
     pub gap: Vector<D, R>,
     pub distance: R,
+}
+
+/// Two balls of a type with several forms, as spheres. A query on those is the same code with nearly all of it
+/// compiled away, which is two or three times as fast. Microcontrollers keep the flash instead.
+#[inline(always)]
+pub(super) fn as_spheres<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Option<[Posed<Sphere, D>; 2]> {
+    if Register::WIDTH == 1
+        || (a.shape.form(), b.shape.form()) != (Some(BALL_FORM), Some(BALL_FORM))
+    {
+        return None;
+    }
+    let sphere = |outline: Outline<D>, pose: Pose<D>| {
+        let is_sound = outline.half_extents.taxicab_length() == 0.0;
+        (outline.is(Core::Ball) && is_sound).then_some(Sphere { radius: outline.radius }.at(pose))
+    };
+    Some([sphere(a.shape.outline(), a.pose)?, sphere(b.shape.outline(), b.pose)?])
 }
 
 /// The lanes that have a closed form.

@@ -64,7 +64,10 @@ impl<const D: usize> WarmStart<D> {
         b: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        one(a, b, max_distance, self, OnStack)
+        match balls::as_spheres(a, b) {
+            Some([a, b]) => one(&a, &b, max_distance, self, OnStack),
+            None => one(a, b, max_distance, self, OnStack),
+        }
     }
 }
 

@@ -13,6 +13,17 @@ pub fn distance<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<f32, QueryError> {
+    match balls::as_spheres(a, b) {
+        Some([a, b]) => one(&a, &b),
+        None => one(a, b),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn one<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<f32, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
     match distances(&frame, &probe, frame.valid) {
         (distance, true) => Ok(distance),

@@ -21,7 +21,7 @@ impl<const D: usize> HalfSpace<D> {
     /// assert_eq!(ground.contact(&ball, 0.0)?.map(|contact| contact.distance), Some(-0.25));
     /// # Ok::<(), crampon::QueryError>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn contact(
         &self,
         shape: &Posed<impl Support<D> + ?Sized, D>,

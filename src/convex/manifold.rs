@@ -78,7 +78,7 @@ impl<const D: usize> WarmStart<D> {
 
 impl<const D: usize> Manifold<D> {
     /// The manifold of a contact that is already known, such as a sweep's.
-    #[inline(never)]
+    #[inline]
     pub fn around(
         a: &Posed<impl Support<D> + ?Sized, D>,
         b: &Posed<impl Support<D> + ?Sized, D>,
@@ -87,13 +87,12 @@ impl<const D: usize> Manifold<D> {
     ) -> Self {
         let (a_outline, b_outline) = (a.shape.outline(), b.shape.outline());
         // A ball has no face, and capsules that cross at over fifteen degrees share no stretch.
-        let cross_over = || {
-            let axis = |pose: Pose<D>| pose.rotation.matrix().0[1];
-            difference::cross(axis(a.pose), axis(b.pose)).dot(contact.normal).abs() > 0.26
-        };
+        let are_rods = D == 3 && a_outline.is(Core::Rod) && b_outline.is(Core::Rod);
+        let axis = |pose: Pose<D>| pose.rotation.matrix().0[1];
         if a_outline.is(Core::Ball)
             || b_outline.is(Core::Ball)
-            || D == 3 && a_outline.is(Core::Rod) && b_outline.is(Core::Rod) && cross_over()
+            || are_rods
+                && difference::cross(axis(a.pose), axis(b.pose)).dot(contact.normal).abs() > 0.26
         {
             return Self::of_one_point(contact);
         }
@@ -105,13 +104,24 @@ impl<const D: usize> Manifold<D> {
             a_outline.size().lesser(b_outline.size()),
             span,
         );
-        let (a_face, b_face) =
-            (axes.face_of(a, a_outline.radius, 1.0), axes.face_of(b, b_outline.radius, -1.0));
+        Self::of_faces((a, a_outline.radius), (b, b_outline.radius), &axes, contact, max_distance)
+    }
+
+    #[inline(never)]
+    fn of_faces(
+        (a, a_radius): (&Posed<impl Support<D> + ?Sized, D>, f32),
+        (b, b_radius): (&Posed<impl Support<D> + ?Sized, D>, f32),
+        axes: &Axes<D>,
+        contact: &Contact<D>,
+        max_distance: f32,
+    ) -> Self {
+        let (a_face, b_face) = (axes.face_of(a, a_radius, 1.0), axes.face_of(b, b_radius, -1.0));
         let mut spots = Spots::new();
         patch::shared(&a_face, &b_face, axes.slop, &mut spots);
         axes.manifold(&mut spots, contact, max_distance)
     }
 
+    #[inline(always)]
     pub(super) fn of_one_point(
         &Contact { distance, normal, point_a, point_b, converged }: &Contact<D>,
     ) -> Self {

@@ -20,6 +20,17 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
+    match balls::as_spheres(a, b) {
+        Some([a, b]) => one(&a, &b),
+        None => one(a, b),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn one<const D: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+) -> Result<bool, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
     match overlaps(&frame, &probe, frame.valid) {
         (true, overlapping) => Ok(overlapping),

@@ -1,5 +1,6 @@
 //! The first time at which two moving shapes touch.
 
+use super::balls;
 use super::contact::{contact, settle_apart};
 use super::difference::{self, Frame};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
@@ -48,7 +49,11 @@ pub fn sweep<const D: usize>(
     // Turning a ball about its centre changes nothing.
     let is_turning = (motions[0].turns() && !a.shape.outline().is(Core::Ball))
         || (motions[1].turns() && !b.shape.outline().is(Core::Ball));
-    let found = if is_turning { turning(a, b, motions)? } else { straight(a, b, motions)? };
+    let found = match balls::as_spheres(a, b) {
+        Some([a, b]) => straight(&a, &b, motions)?,
+        None if is_turning => turning(a, b, motions)?,
+        None => straight(a, b, motions)?,
+    };
     Ok(match found {
         Found::Miss => None,
         Found::AtStart => Some(Impact { time: 0.0, contact: contact(a, b)?, at_start: true }),

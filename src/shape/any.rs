@@ -49,6 +49,8 @@ macro_rules! dispatch {
     };
 }
 
+/// A sphere's [`Support::form`].
+pub(crate) const BALL_FORM: u8 = 0;
 /// The form of the shapes that are a list of points; it follows the primitives' forms.
 const LISTED: u8 = Form::Ellipsoid as u8 + 1;
 
@@ -78,7 +80,7 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     fn form(&self) -> Option<u8> {
         // Balls, capsules and sharp boxes share a formula, but take different paths.
         Some(match self {
-            Self::Sphere(_) => 0,
+            Self::Sphere(_) => BALL_FORM,
             Self::Capsule(_) => 1,
             _ => 2 + self.form_number(),
         })

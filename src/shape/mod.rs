@@ -17,6 +17,7 @@ mod simplex;
 mod support;
 mod wrapper;
 
+pub(crate) use any::BALL_FORM;
 pub use any::Shape;
 pub(crate) use columns::Columns;
 pub use face::Face;
