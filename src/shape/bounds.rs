@@ -64,7 +64,7 @@ fn around<const D: usize, R: Lanes>(points: &[[f32; D]], axes: &Matrix<D>) -> Aa
     for start in (0..points.len()).step_by(R::WIDTH) {
         // The last block steps back over earlier ones.
         let turned = axes.apply(Vector(R::from_points(
-            &points[start.min(points.len().saturating_sub(R::WIDTH))..],
+            points.get(start.min(points.len().saturating_sub(R::WIDTH))..).unwrap_or_default(),
         )));
         all = all.union(Aabb { min: turned, max: turned });
     }

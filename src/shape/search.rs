@@ -61,7 +61,7 @@ fn best_in_blocks<const D: usize, R: Lanes, const BLOCKS: usize>(
     // A NaN never enters `best`, where each target's reduction would treat it differently.
     let (mut scores, mut best) = ([R::ZERO; BLOCKS], R::splat(f32::NEG_INFINITY));
     for (block, scores) in scores.iter_mut().enumerate() {
-        *scores = score.of(Vector(R::from_points(&points[start(block)..])));
+        *scores = score.of(Vector(R::from_points(points.get(start(block)..).unwrap_or_default())));
         best = scores.larger(best);
     }
     let (greatest, mut winners) = (R::splat(best.greatest()), 0);
@@ -92,8 +92,9 @@ fn scoring_in<const D: usize, const N: usize, R: Lanes>(
     let mut found = heapless::Vec::new();
     for first in (0..points.len()).step_by(R::WIDTH) {
         let start = first.min(points.len().saturating_sub(R::WIDTH));
-        let scoring =
-            score.of(Vector(R::from_points(&points[start..]))).greater(R::splat(f32::NEG_INFINITY));
+        let scoring = score
+            .of(Vector(R::from_points(points.get(start..).unwrap_or_default())))
+            .greater(R::splat(f32::NEG_INFINITY));
         for lane in set_bits((scoring.bitmask() >> (first - start)).into()) {
             found.push(first + lane).ok()?;
         }
@@ -115,10 +116,12 @@ impl<R: Lanes> Scan<R> {
         // A NaN never enters `best`, where each target's reduction would treat it differently.
         let best = score.of(Vector(R::from_points(points))).larger(R::splat(f32::NEG_INFINITY));
         let mut scan = Self { best, start: R::ZERO };
-        let (last, mut start) = (points.len().saturating_sub(R::WIDTH), 0);
-        while start < last {
-            start = (start + R::WIDTH).min(last);
-            scan.take(score.of(Vector(R::from_points(&points[start..]))), start);
+        for (index, block) in points.chunks_exact(R::WIDTH).enumerate().skip(1) {
+            scan.take(score.of(Vector(R::from_points(block))), index * R::WIDTH);
+        }
+        if !points.len().is_multiple_of(R::WIDTH) {
+            let last = points.len().saturating_sub(R::WIDTH);
+            scan.take(score.of(Vector(R::from_points(&points[last..]))), last);
         }
         scan
     }
