@@ -1,10 +1,10 @@
-//! Each batch through the C interface beside the same batch in Rust: `cargo bench` in this folder.
+//! Each batch, and two single queries, through the C interface beside the same in Rust: `cargo bench` in this folder.
 
 use std::hint::black_box;
-use std::ptr::{null, null_mut};
+use std::ptr::{from_ref, null, null_mut};
 use std::time::Instant;
 
-use crampon::convex::{Indexed, Motion, Scratch, Zipped};
+use crampon::convex::{Indexed, Motion, Scratch, Zipped, contact_within, overlap};
 use crampon::math::{Pose, Rotation};
 use crampon::ray::Ray;
 use crampon::scene::{Block, Mesh, MeshHit};
@@ -111,6 +111,29 @@ fn convex(family: &str, kinds: u8, random: &mut Rng) {
         manifold_batch(&pairs, 0.0, null_mut(), in_memory)
     );
     row!("sweep", sweep(&ours, &motions), sweep_batch(&pairs, motions.as_ptr().cast()));
+
+    macro_rules! single {
+        ($name:literal, |$a:ident, $b:ident| $rust:expr, $c:expr) => {
+            compare(
+                &format!("single {} {family}", $name),
+                || ours.0.iter().zip(ours.1).for_each(|($a, $b)| _ = black_box($rust)),
+                || {
+                    for (a, b) in in_c.iter().zip(&in_c[COUNT..]) {
+                        let ($a, $b) = (from_ref(a).cast(), from_ref(b).cast());
+                        // SAFETY: both are shapes, and zeros are a valid C answer.
+                        black_box(unsafe { $c });
+                    }
+                    Status::Ok
+                },
+            );
+        };
+    }
+    single!("overlap", |a, b| overlap(a, b), solid::overlap(a, b));
+    single!(
+        "contact",
+        |a, b| contact_within(a, b, 0.0),
+        solid::contact(a, b, 0.0, null_mut(), &mut std::mem::zeroed())
+    );
 }
 
 fn rays(random: &mut Rng) {

@@ -94,7 +94,12 @@ macro_rules! exports {
             answer: *mut Contact<$d>,
         ) -> Status {
             let cold = &mut Default::default();
-            run(|| reply(answer, warm_or(warm, cold)?.contact(read(a)?, read(b)?, max_distance)))
+            run(|| {
+                reply(
+                    one_mut(answer)?,
+                    warm_or(warm, cold)?.contact(read(a)?, read(b)?, max_distance),
+                )
+            })
         }
 
         /// The same with a polytope of 16 corners, for small stacks. More of its answers are not `converged`.
@@ -109,7 +114,7 @@ macro_rules! exports {
             let (cold, scratch) = (&mut Default::default(), &mut Polytope::<16>::new());
             run(|| {
                 reply(
-                    answer,
+                    one_mut(answer)?,
                     scratch.contact(read(a)?, read(b)?, max_distance, warm_or(warm, cold)?),
                 )
             })
@@ -125,7 +130,12 @@ macro_rules! exports {
             answer: *mut Manifold<$d>,
         ) -> Status {
             let cold = &mut Default::default();
-            run(|| reply(answer, warm_or(warm, cold)?.manifold(read(a)?, read(b)?, max_distance)))
+            run(|| {
+                reply(
+                    one_mut(answer)?,
+                    warm_or(warm, cold)?.manifold(read(a)?, read(b)?, max_distance),
+                )
+            })
         }
 
         /// When two moving shapes first touch. A null motion stands still.

@@ -74,9 +74,10 @@ impl<const D: usize> Support<D> for Shape<D> {
 
     #[inline(always)]
     fn form(&self) -> Option<u8> {
-        self.built_in().map_or(Some(OTHER_FORM), Support::form) }
+        self.built_in().map_or(Some(OTHER_FORM), Support::form)
+    }
 
-#[inline(always)]
+    #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         self.built_in()?.hull_points()
     }

@@ -71,6 +71,7 @@ static void a_ball_in_a_box_has_its_closed_forms(void) {
 
     T(WarmStart) warm = {{0}}, cold = warm;
     T(Contact) contact;
+    CHECK(F(contact)(&box, &ball, 0, &warm, NULL) < 0 && memcmp(&warm, &cold, sizeof warm) == 0);
     CHECK(F(contact)(&box, &ball, 0, &warm, &contact) == CRAMPON_HIT && contact.converged);
     CHECK(memcmp(&warm, &cold, sizeof warm) != 0);
     NEAR(contact.distance, -0.25);

@@ -249,14 +249,18 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// The faces that pass a test, which gets a block's index and its distances.
     #[inline(always)]
     fn faces_where(&self, test: impl Fn(usize, Register) -> <Register as Lanes>::Mask) -> u128 {
+        // Without SIMD, bits are gathered in a word first: a shift of all 128 takes longer than a test.
+        const AT_ONCE: usize = if Register::WIDTH == 1 { 16 } else { 1 };
         let mut faces = 0;
-        for block in (0..self.blocks()).rev() {
-            faces = faces << Register::WIDTH
-                | u128::from(test(block, self.load(DISTANCE, block)).bitmask());
+        for word in (0..self.blocks().div_ceil(AT_ONCE)).rev() {
+            let blocks = word * AT_ONCE..self.blocks().min((word + 1) * AT_ONCE);
+            let passed = blocks.rev().fold(0, |passed, block| {
+                passed << 1 | test(block, self.load(DISTANCE, block)).bitmask()
+            });
+            faces = faces << (AT_ONCE * Register::WIDTH) | u128::from(passed);
         }
         faces
     }
-
     #[inline(always)]
     fn blocks(&self) -> usize {
         self.face_count.min(2 * VERTICES).div_ceil(Register::WIDTH)

@@ -171,7 +171,7 @@ fn shade<S: Subject>(subject: &S, camera: &Camera, rays: &[Ray]) -> Result<Vec<C
         let shut = sky.iter().filter(|blocked| **blocked).count() as f32 / sky.len().max(1) as f32;
         let sky = (0.7 + 0.3 * normal.dot(camera.zenith)) * (1.0 - 0.8 * shut);
         let sun = if *shadow { 0.0 } else { normal.dot(sun).max(0.0) };
-        Some((SKY * sky + SUN * sun).zip(color, |light, color| light * color))
+        Some((SKY * sky + SUN * sun).times(color))
     };
     Ok(surfaces.into_iter().map(color).map(|color| color.unwrap_or(BACKGROUND)).collect())
 }

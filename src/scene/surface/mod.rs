@@ -37,6 +37,8 @@ impl Mesh<()> {
 }
 
 /// A mesh is a surface with two sides and no inside. It is a, so normals point from it to the shape.
+///
+/// Distances are right to twice the tolerance of a [`convex`](crate::convex) pair of the shape and a triangle.
 impl Posed<MeshRef<'_>> {
     /// A box in the world that holds the mesh.
     pub fn bounds(&self) -> Result<Aabb, QueryError> {

@@ -99,7 +99,7 @@ fn to_record<const ROWS: usize>(bounds: Aabb, index: usize) -> Record<ROWS> {
 }
 
 #[inline(always)]
-fn box_in<const ROWS: usize>(record: &Record<ROWS>) -> Aabb {
+pub(super) fn box_in<const ROWS: usize>(record: &Record<ROWS>) -> Aabb {
     let corner = |first: usize| Vector::from_fn(|axis| f32::from_bits(record[first + axis]));
     Aabb { min: corner(0), max: corner(3) }
 }

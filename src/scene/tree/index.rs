@@ -12,7 +12,7 @@ use wide::bytemuck::cast_slice_mut;
 
 use super::Tree;
 use super::boxes::ROWS;
-use super::build::{arrange, halve};
+use super::build::{arrange, box_in, halve};
 use super::layout::{FAN, LINKS, Link, MAX_DEPTH, Outline, WINDOW, child_box};
 
 use super::rows::{Child, least_grown};
@@ -56,12 +56,6 @@ const fn most_room(capacity: usize) -> Outline<ROWS> {
 
 const fn blocks_for(words: usize) -> usize {
     words.div_ceil(FAN)
-}
-
-#[inline(always)]
-fn box_in(entry: &Entry) -> Aabb {
-    let corner = |first: usize| Vector::from_fn(|axis| f32::from_bits(entry[first + axis]));
-    Aabb { min: corner(0), max: corner(3) }
 }
 
 impl<'a> Index<'a> {

@@ -87,6 +87,7 @@ pub(crate) fn child_box(node: &Node, child: usize) -> Aabb {
 /// The sizes of a built tree, which with its storage are all of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline<const ROWS: usize> {
+    /// The positions in leaves; in a tree that never grows, each has an item.
     pub items: usize,
     pub nodes: usize,
     /// The box around every finite coordinate.

@@ -22,32 +22,10 @@ pub fn triangulate(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32
     let mut indices: Vec<usize> = Vec::new();
     Earcut::new().earcut(flat, &[], &mut indices);
     let mut ears = indices.as_chunks().0.to_vec();
-    restore_skipped_corners(&mut ears, ring.len());
+
     // A face that crosses itself or doubles a corner may give fewer; empty triangles keep the later numbers right.
     ears.resize(face.len() - 2, [0; 3]);
     triangles.extend(ears.into_iter().map(|ear| sorted(ear).map(|index| ring[index])));
-}
-
-/// Ear clipping skips corners on a straight side, which would open a crack to the next face.
-fn restore_skipped_corners(ears: &mut Vec<[usize; 3]>, corners: usize) {
-    let mut used = vec![false; corners];
-    ears.as_flattened().iter().for_each(|&corner| used[corner] = true);
-    let mut unchecked = std::mem::take(ears);
-    while let Some(ear) = unchecked.pop() {
-        let [a, b, c] = sorted(ear);
-        let skipping = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(|&[from, to, _]| {
-            let next_used = (1..corners).map(|step| (from + step) % corners).find(|&i| used[i]);
-            next_used == Some(to) && to != (from + 1) % corners
-        });
-        match skipping {
-            None => ears.push(ear),
-            Some([from, to, opposite]) => {
-                let skipped = (from + 1) % corners;
-                used[skipped] = true;
-                unchecked.extend([[skipped, to, opposite], [from, skipped, opposite]]);
-            }
-        }
-    }
 }
 
 fn sorted(mut ear: [usize; 3]) -> [usize; 3] {
