@@ -297,7 +297,13 @@ fn sort_by_form<const RUN: usize>(
     let (mut keys, mut starts) = ([0u8; RUN], [0u16; FORMS * FORMS]);
     for (place, stored) in keys.iter_mut().enumerate().take(length) {
         *stored = key(place) as u8;
-        starts[usize::from(*stored) % (FORMS * FORMS)] += 1;
+    }
+    // Counting one key over and over is the slowest case, as each count waits for the last.
+    if keys.iter().take(length).fold(true, |same, &key| same & (key == keys[0])) {
+        return order.iter_mut().take(length).zip(0..).for_each(|(place, own)| *place = own);
+    }
+    for &key in keys.iter().take(length) {
+        starts[usize::from(key) % (FORMS * FORMS)] += 1;
     }
     let mut total = 0;
     for start in &mut starts {

@@ -1,9 +1,9 @@
 //! One type for all of the built-in shapes.
 
-use super::primitive::{Form, Primitive};
+use super::primitive::Form;
 use super::support::ask_in_turn;
 use super::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Outline, Packed, Point, Segment,
+    Capsule, Cone, Core, Cuboid, Cylinder, Ellipsoid, Face, Hull, Outline, Packed, Point, Segment,
     Sphere, Support, Triangle,
 };
 use crate::lanes::{Lanes, MAX_WIDTH, Mask};
@@ -49,17 +49,8 @@ macro_rules! dispatch {
     };
 }
 
-/// A sphere's [`Support::form`].
+/// A sphere's or a point's [`Support::form`].
 pub(crate) const BALL_FORM: u8 = 0;
-/// The form of the shapes that are a list of points; it follows the primitives' forms.
-const LISTED: u8 = Form::Ellipsoid as u8 + 1;
-
-impl<const D: usize> Shape<'_, D> {
-    #[inline(always)]
-    fn form_number(&self) -> u8 {
-        dispatch!(self, _shape => Primitive::<D>::form_of(_shape) as u8, LISTED)
-    }
-}
 
 impl<const D: usize> Support<D> for Shape<'_, D> {
     #[inline(always)]
@@ -80,12 +71,15 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     fn form(&self) -> Option<u8> {
         // Balls, capsules and sharp boxes share a formula, but take different paths.
         Some(match self {
-            Self::Sphere(_) => BALL_FORM,
+            Self::Point(_) | Self::Sphere(_) => BALL_FORM,
             Self::Capsule(_) => 1,
-            _ => 2 + self.form_number(),
+            Self::Cuboid(_) => 2,
+            Self::Cylinder(_) => 3,
+            Self::Cone(_) => 4,
+            Self::Ellipsoid(_) => 5,
+            Self::Segment(_) | Self::Triangle(_) | Self::Hull(_) => 6,
         })
     }
-
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         if let Self::Hull(hull) = self { Some(hull.points()) } else { None }
@@ -99,43 +93,41 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     where
         Self: 'a,
     {
-        let (mut rows, mut forms, mut cores, mut present) =
-            ([[0.0; 4]; MAX_WIDTH], R::ZERO, R::ZERO, 0u8);
+        // A list's outline is not made of a few lengths, which a core below all others marks.
+        let unloaded = Outline::<D> { core: -1.0, ..Outline::centered(Vector::ZERO) };
+        let (mut rows, mut core) = ([[0.0; 4]; MAX_WIDTH], R::ZERO);
         for (lane, row) in rows.iter_mut().enumerate().take(R::WIDTH) {
-            let (form, outline) = (
-                shape(lane).form_number(),
-                dispatch!(shape(lane), _shape => _shape.outline(), Outline::<D>::centered(Vector::ZERO)),
-            );
-            forms.set_lane(lane, form.into());
-            cores.set_lane(lane, outline.core);
-            present |= 1 << form;
+            let outline = dispatch!(shape(lane), _shape => _shape.outline(), unloaded);
+            core.set_lane(lane, outline.core);
             *row = outline.half_extents.padded(outline.radius);
         }
-        let lanes_of = move |form: u8| forms.equals(R::splat(form.into()));
-        let has = move |form: u8| present >> form & 1 != 0;
-        let outline = if has(LISTED) {
-            Outline::gather(|lane| shape(lane).outline())
-        } else {
-            let (half, radius) = Vector::from_rows(|lane| rows[lane]);
-            Outline { radius, core: cores, ..Outline::centered(half) }
-        };
-        let half = outline.half_extents;
+        let (half, radius) = Vector::from_rows(|lane| rows[lane]);
+        let (mut outline, listed) =
+            (Outline { radius, core, ..Outline::centered(half) }, core.less(R::ZERO));
+        let curved = [Core::Cylinder, Core::Cone, Core::Other].map(
+            #[inline(always)]
+            |core| outline.is(core).bitmask(),
+        );
+        if listed.any() {
+            outline = Outline::gather(|lane| shape(lane).outline());
+        }
         Packed::new(
             outline,
             #[inline(always)]
             move |direction, wanted: R::Mask| {
                 let mut point = Form::Box.support(half, direction);
-                for form in [Form::Cylinder, Form::Cone, Form::Ellipsoid] {
-                    if has(form as u8) {
+                for (form, lanes) in
+                    [Form::Cylinder, Form::Cone, Form::Ellipsoid].into_iter().zip(curved)
+                {
+                    if lanes != 0 {
                         point = Vector::select(
-                            lanes_of(form as u8),
+                            Mask::from_bitmask(lanes),
                             form.support(half, direction),
                             point,
                         );
                     }
                 }
-                let listed = lanes_of(LISTED);
-                if has(LISTED) && (wanted & listed).any() {
+                if listed.any() && (wanted & listed).any() {
                     point = Vector::select(
                         listed,
                         search_lists(shape, direction, wanted & listed),
@@ -147,7 +139,6 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
         )
     }
 }
-
 /// Kept out of line, so that the primitives' loop keeps its registers.
 #[inline(never)]
 fn search_lists<'a, 'b: 'a, const D: usize, R: Lanes>(

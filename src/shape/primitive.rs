@@ -207,9 +207,8 @@ fn box_face<const D: usize>(half: Vector<D>, direction: Vector<D>) -> Face<D> {
     Face::new(ring.map(|signs| (corner(fixed | signs), fixed | signs)))
 }
 
-/// A shape that is one form, its core's half extents and a radius.
-pub(super) trait Primitive<const D: usize> {
-    const FORM: Form;
+/// A shape whose few lengths give its core's half extents and a radius.
+trait Primitive<const D: usize> {
     const CORE: Core;
     /// The lengths as they are stored, so that loading them into lanes is a plain copy.
     fn lengths(&self) -> [f32; 4];
@@ -221,18 +220,12 @@ pub(super) trait Primitive<const D: usize> {
         let (half, radius) = Self::arrange(lengths);
         Outline { radius, core: Self::CORE.number(), ..Outline::centered(half) }
     }
-
-    #[inline(always)]
-    fn form_of(&self) -> Form {
-        Self::FORM
-    }
 }
 
 /// A blanket impl over `Primitive` would collide with the one for references.
 macro_rules! primitive {
     ($type:ty, $form:ident, $core:ident, |$shape:pat_param| $lengths:expr, |$loaded:pat_param| $arranged:expr) => {
         impl<const D: usize> Primitive<D> for $type {
-            const FORM: Form = Form::$form;
             const CORE: Core = Core::$core;
             #[inline(always)]
             fn lengths(&self) -> [f32; 4] {
