@@ -1,7 +1,7 @@
 //! One type for all of the built-in shapes.
 
 use super::primitive::Form;
-use super::support::ask_in_turn;
+use super::search::support_of_each;
 use super::{
     Capsule, Cone, Core, Cuboid, Cylinder, Ellipsoid, Face, Hull, Outline, Packed, Point, Segment,
     Sphere, Support, Triangle,
@@ -130,7 +130,7 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
                 if listed.any() && (wanted & listed).any() {
                     point = Vector::select(
                         listed,
-                        search_lists(shape, direction, wanted & listed),
+                        support_of_each(shape, direction, wanted & listed),
                         point,
                     );
                 }
@@ -138,20 +138,6 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
             },
         )
     }
-}
-/// Kept out of line, so that the primitives' loop keeps its registers.
-#[inline(never)]
-fn search_lists<'a, 'b: 'a, const D: usize, R: Lanes>(
-    shape: impl Fn(usize) -> &'a Shape<'b, D>,
-    direction: Vector<D, R>,
-    wanted: R::Mask,
-) -> Vector<D, R> {
-    ask_in_turn(
-        direction,
-        wanted,
-        #[inline(always)]
-        |lane, along| dispatch!(shape(lane), _shape => Vector::ZERO, _shape.support(along)),
-    )
 }
 
 macro_rules! impl_from {

@@ -1,7 +1,6 @@
 //! Convex hulls of point sets.
 
-use super::search::farthest;
-use super::support::ask_in_turn;
+use super::search::{farthest, support_of_each};
 use super::{Face, Outline, Packed, Support, hull_face};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -123,10 +122,7 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     where
         Self: 'a,
     {
-        pack(
-            #[inline(always)]
-            move |lane| (shape(lane).points, &shape(lane).extent),
-        )
+        pack(shape, |hull| &hull.extent)
     }
 }
 
@@ -154,23 +150,21 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
     fn pack<'a, R: Lanes>(
         shape: impl Fn(usize) -> &'a Self + Copy,
     ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-        pack(
-            #[inline(always)]
-            move |lane| (&shape(lane).points[..], &shape(lane).extent),
-        )
+        pack(shape, |hull| &hull.extent)
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn pack<'a, const D: usize, R: Lanes>(
-    hull: impl Fn(usize) -> (&'a [[f32; D]], &'a Extent<D>) + Copy,
+fn pack<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
+    shape: impl Fn(usize) -> &'a S + Copy,
+    extent: impl Fn(&S) -> &Extent<D>,
 ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
     // Each row is four neighbouring values of the nine, so that it is one load.
     let rows = |first: usize| {
         R::from_rows(
             #[inline(always)]
             |lane| {
-                let values = hull(lane).1.0.as_flattened();
+                let values = extent(shape(lane)).0.as_flattened();
                 values.get(first..).and_then(<[f32]>::first_chunk).copied().unwrap_or_default()
             },
         )
@@ -182,26 +176,7 @@ fn pack<'a, const D: usize, R: Lanes>(
         Outline { inner, center, ..Outline::centered(half_extents) },
         #[inline(always)]
         move |direction, wanted: R::Mask| {
-            if wanted.none() {
-                Vector::ZERO
-            } else {
-                farthest_of_each(|lane| hull(lane).0, direction, wanted)
-            }
+            if wanted.none() { Vector::ZERO } else { support_of_each(shape, direction, wanted) }
         },
-    )
-}
-
-/// Out of line, so that the search keeps its constants in registers.
-#[inline(never)]
-fn farthest_of_each<'a, const D: usize, R: Lanes>(
-    points: impl Fn(usize) -> &'a [[f32; D]],
-    direction: Vector<D, R>,
-    wanted: R::Mask,
-) -> Vector<D, R> {
-    ask_in_turn(
-        direction,
-        wanted,
-        #[inline(always)]
-        |lane, direction| farthest(points(lane), direction),
     )
 }

@@ -1,5 +1,6 @@
 //! The SIMD search for the best of a slice of points.
 
+use super::Support;
 use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8, set_bits};
 use crate::math::Vector;
 
@@ -8,6 +9,41 @@ use crate::math::Vector;
 pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
     Vector(points.get(best_point(points, Height(direction))).copied().unwrap_or([0.0; D]))
 }
+/// Each wanted lane's support point, for shapes of which some are hulls.
+///
+/// Finding a winner is a long chain of short steps. So it is put off until the next hull is scored, and runs
+/// beside the scoring of the one after. Out of line, the search keeps its constants in registers.
+#[inline(never)]
+pub(super) fn support_of_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
+    shape: impl Fn(usize) -> &'a S,
+    direction: Vector<D, R>,
+    wanted: R::Mask,
+) -> Vector<D, R> {
+    let (mut found, mut waiting) = (Vector::ZERO, None);
+    let finish = |found: &mut Vector<D, R>,
+                  scored: Option<(usize, &[[f32; D]], Blocks<Register, 4>)>| {
+        if let Some((lane, points, blocks)) = scored {
+            found.set_lane(lane, Vector(points.get(blocks.winner()).copied().unwrap_or([0.0; D])));
+        }
+    };
+    for lane in wanted.indices() {
+        let (shape, direction) = (shape(lane % R::WIDTH), direction.lane(lane));
+        match shape.hull_points() {
+            Some(points)
+                if (2 * Register::WIDTH + 1..=4 * Register::WIDTH).contains(&points.len()) =>
+            {
+                finish(
+                    &mut found,
+                    waiting.replace((lane, points, Blocks::new(points, Height(direction)))),
+                );
+            }
+            _ => found.set_lane(lane, shape.support(direction)),
+        }
+    }
+    finish(&mut found, waiting);
+    found
+}
+
 /// Ranks points, at any width.
 pub(super) trait Score<const D: usize>: Copy {
     fn of<R: Lanes>(&self, point: Vector<D, R>) -> R;
@@ -29,12 +65,12 @@ pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<
     const WIDTH: usize = Register::WIDTH;
     match points.len() {
         _ if WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
-        WIDTH => best_in_blocks::<D, Register, 1>(points, score),
+        WIDTH => Blocks::<Register, 1>::new(points, score).winner(),
         count if WIDTH < count && count <= 2 * WIDTH => {
-            best_in_blocks::<D, Register, 2>(points, score)
+            Blocks::<Register, 2>::new(points, score).winner()
         }
         count if WIDTH < count && count <= 4 * WIDTH => {
-            best_in_blocks::<D, Register, 4>(points, score)
+            Blocks::<Register, 4>::new(points, score).winner()
         }
         _ => best_of_others(points, score),
     }
@@ -44,32 +80,54 @@ pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<
 fn best_of_others<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
     match points.len() {
         count if count >= Register::WIDTH => Scan::<Register>::new(points, score).winner(),
-        8.. => best_in_blocks::<D, f32x8, 2>(points, score),
-        4.. => best_in_blocks::<D, f32x4, 2>(points, score),
+        8.. => Blocks::<f32x8, 2>::new(points, score).winner(),
+        4.. => Blocks::<f32x4, 2>::new(points, score).winner(),
         _ => Scan::<f32>::new(points, score).start.to_bits() as usize,
     }
 }
 
-/// For points that fill from one to `BLOCKS` blocks, whose scores can all wait in registers for the greatest.
-/// The last blocks step back over earlier ones, so there is no tail.
-#[inline(always)]
-fn best_in_blocks<const D: usize, R: Lanes, const BLOCKS: usize>(
-    points: &[[f32; D]],
-    score: impl Score<D>,
-) -> usize {
-    let start = |block: usize| (block * R::WIDTH).min(points.len().saturating_sub(R::WIDTH));
-    // A NaN never enters `best`, where each target's reduction would treat it differently.
-    let (mut scores, mut best) = ([R::ZERO; BLOCKS], R::splat(f32::NEG_INFINITY));
-    for (block, scores) in scores.iter_mut().enumerate() {
-        *scores = score.of(Vector(R::from_points(points.get(start(block)..).unwrap_or_default())));
-        best = scores.larger(best);
+/// The scores of points that fill over half of `COUNT` blocks, which can all wait in registers for the greatest.
+/// Half the blocks are taken from the front and half from the back, so that there is no tail.
+#[derive(Clone, Copy)]
+struct Blocks<R, const COUNT: usize> {
+    scores: [R; COUNT],
+    best: R,
+    length: usize,
+}
+
+impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
+    #[inline(always)]
+    fn new<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> Self {
+        // A NaN never enters `best`, where each target's reduction would treat it differently.
+        let (mut scores, mut best) = ([R::ZERO; COUNT], R::splat(f32::NEG_INFINITY));
+        let half = COUNT.div_ceil(2) * R::WIDTH;
+        if let (Some(front), Some(back)) = (points.get(..half), points.rchunks_exact(half).next()) {
+            for (block, scores) in scores.iter_mut().enumerate() {
+                let start = block * R::WIDTH % half;
+                *scores = score.of(Vector(R::from_points(if 2 * block < COUNT {
+                    &front[start..]
+                } else {
+                    &back[start..]
+                })));
+                best = scores.larger(best);
+            }
+        }
+        Self { scores, best, length: points.len() }
     }
-    let (greatest, mut winners) = (R::splat(best.greatest()), 0);
-    for (block, scores) in scores.iter().enumerate() {
-        winners |= u64::from(scores.equals(greatest).bitmask()) << start(block);
+
+    #[inline(always)]
+    fn winner(&self) -> usize {
+        let (greatest, half) = (R::splat(self.best.greatest()), COUNT.div_ceil(2) * R::WIDTH);
+        let mut winners = [0; 2];
+        for (block, scores) in self.scores.iter().enumerate() {
+            winners[2 * block / COUNT] |=
+                scores.equals(greatest).bitmask() << (block * R::WIDTH % half);
+        }
+        let winners = u64::from(winners[0])
+            | u64::from(winners[1]).wrapping_shl(self.length.wrapping_sub(half) as u32);
+        // Where every score is NaN, the first point wins, as in a scan.
+        winners.trailing_zeros() as usize % 64
     }
-    // Where no score is a number above minus infinity, the first point wins, as in a scan.
-    if greatest.lane(0) > f32::NEG_INFINITY { winners.trailing_zeros() as usize } else { 0 }
 }
 /// The indices of the points that score above minus infinity, rising, if there are at most `N`.
 #[inline(always)]

@@ -124,7 +124,7 @@ pub(crate) fn single<const D: usize, S: Support<D> + ?Sized>(
 
 /// Support points found one lane at a time; lanes that are not wanted cost nothing.
 #[inline(always)]
-pub(super) fn ask_in_turn<const D: usize, R: Lanes>(
+fn ask_in_turn<const D: usize, R: Lanes>(
     direction: Vector<D, R>,
     wanted: R::Mask,
     support: impl Fn(usize, Vector<D>) -> Vector<D>,
