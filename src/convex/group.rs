@@ -5,7 +5,7 @@ use core::mem::take;
 use super::difference::{Frame, Probe, join};
 use super::pairs::{Pair, Pairs};
 use crate::Error;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, prefetch, set_bits};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, prefetch_front, set_bits};
 use crate::math::{Pose, Vector};
 use crate::shape::{Columns, Core, Packed, Posed, Support};
 
@@ -202,8 +202,8 @@ pub(super) fn answer_all<
             // A group is loaded in one burst, with nothing else to do while it waits for memory.
             for lane in 0..R::WIDTH {
                 if let Some((a, b)) = pairs.pair(index_at(offset + R::WIDTH + lane)) {
-                    prefetch(core::slice::from_ref(a), 0);
-                    prefetch(core::slice::from_ref(b), 0);
+                    prefetch_front(a);
+                    prefetch_front(b);
                 }
             }
             group.may_defer = Q::DEFERS && count >= 4 * R::WIDTH;

@@ -59,11 +59,25 @@ pub(crate) fn lanes_where<R: Lanes>(test: impl Fn(usize) -> R::Mask) -> u32 {
 /// Asks for the cache line that lies `offset` elements after the start of a slice.
 #[inline(always)]
 pub(crate) fn prefetch<T>(slice: &[T], offset: usize) {
-    let _address = slice.as_ptr().wrapping_add(offset);
+    prefetch_at(slice.as_ptr().wrapping_add(offset));
+}
+
+#[inline(always)]
+fn prefetch_at<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch of any address is harmless.
     unsafe {
         core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
+/// Asks for a value's first cache line, and for its second if it is large enough to have one as a rule.
+#[inline(always)]
+pub(crate) fn prefetch_front<T>(value: &T) {
+    let start = core::ptr::from_ref(value).cast::<u8>();
+    prefetch_at(start);
+    if size_of::<T>() > size_of::<Block>() {
+        prefetch_at(start.wrapping_add(size_of::<Block>()));
     }
 }
 

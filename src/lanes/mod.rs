@@ -17,7 +17,9 @@ use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use block::Block;
-pub(crate) use block::{compress, lanes_where, load_part, permute, prefetch, store_part};
+pub(crate) use block::{
+    compress, lanes_where, load_part, permute, prefetch, prefetch_front, store_part,
+};
 pub(crate) use shuffle::Rows;
 pub(crate) use target::Register;
 pub use target::{INSTRUCTION_SET, Widest};
