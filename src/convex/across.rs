@@ -9,7 +9,7 @@ use super::solution::{Contact, Contacts, Solution};
 use super::{Impact, Motion, Scratch, depth, distance, overlap, portal, slide, sweep};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
-use crate::shape::{Columns, HalfSpace, Posed, Support};
+use crate::shape::{Columns, Core, HalfSpace, Outline, Posed, Support};
 use crate::{Error, QueryError};
 
 pub(super) struct Overlap;
@@ -191,12 +191,19 @@ where
         };
         let ((a_translation, a_turn), (b_translation, b_turn)) = (gather(0), gather(1));
         let motion = b_translation - a_translation;
-        let turning = (a_turn.map(R::abs) + b_turn.map(R::abs)).reduce(R::add);
-        let straight = group.lanes::<R>() & turning.equals(R::ZERO) & motion.is_finite();
+        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+        // Turning a ball about its centre changes nothing.
+        let is_still = |turn: Vector<3, R>, outline: &Outline<D, R>| {
+            turn.taxicab_length().equals(R::ZERO)
+                | (outline.is(Core::Ball) & turn.dot(turn).finite())
+        };
+        let straight = group.lanes::<R>()
+            & is_still(a_turn, &a.outline)
+            & is_still(b_turn, &b.outline)
+            & motion.is_finite();
         if straight.none() {
             return 0;
         }
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
         let (frame, probe, lanes) = group.difference(a, b);
         let slide = slide::search(&frame, &probe, motion, R::ONE, lanes & straight);
         let contacts = sweep::touches(&frame, &slide, a_translation);

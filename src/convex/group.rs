@@ -305,9 +305,17 @@ fn sort_by_form<const RUN: usize>(
     for &key in keys.iter().take(length) {
         starts[usize::from(key) % (FORMS * FORMS)] += 1;
     }
+    // The lesser form of a pair decides its method, so keys go by that, and few groups need two methods.
     let mut total = 0;
-    for start in &mut starts {
-        (*start, total) = (total, total + *start);
+    for lesser in 0..FORMS {
+        let (as_a, as_b) = (
+            (lesser..FORMS).map(|b| lesser * FORMS + b),
+            (lesser + 1..FORMS).map(|a| a * FORMS + lesser),
+        );
+        for key in as_a.chain(as_b) {
+            let start = &mut starts[key % (FORMS * FORMS)];
+            (*start, total) = (total, total + *start);
+        }
     }
     for (place, &key) in keys.iter().enumerate().take(length) {
         let next = &mut starts[usize::from(key) % (FORMS * FORMS)];
