@@ -41,8 +41,7 @@ where
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
         let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let room = &mut [Columns::new(), Columns::new()];
-        let (frame, probe, lanes) = group.difference_in(room, a, b);
+        let (frame, probe, lanes) = group.difference(a, b);
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
         let portal = portal::search(&frame, &probe, lanes, Until::Surface { fewest });
@@ -151,7 +150,7 @@ where
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (contacts, settled, within) = self.contacts::<R, A, B>(group);
+        let &(ref contacts, settled, within) = &self.contacts::<R, A, B>(group);
         group.write(settled & !within, answers, |_| Ok(None).into())
             | group.write(settled & within, answers, |lane| {
                 let (a, b) = group.pair(lane);

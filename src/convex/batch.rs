@@ -36,6 +36,16 @@ impl<R: Lanes> Batch<R> {
         answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Overlap)
     }
 
+    /// [`overlap`](Self::overlap) for the few pairs at a time of a caller that is short of stack.
+    #[inline(always)]
+    pub(crate) fn overlap_few(
+        self,
+        pairs: &impl Pairs,
+        answers: &mut [Result<bool, QueryError>],
+    ) -> Result<(), Error> {
+        answer_all::<3, 32, R, _, _, _>(pairs, answers, Overlap)
+    }
+
     /// [`estimate_penetration`](super::estimate_penetration) for each pair.
     pub fn estimate_penetration<const D: usize>(
         self,

@@ -22,6 +22,14 @@ macro_rules! narrowly {
 }
 
 impl<R: Lanes> Batch<R> {
+    #[inline(never)]
+    pub(super) fn narrow_overlap(
+        self,
+        pairs: &impl Pairs,
+        answers: &mut [Result<bool, QueryError>],
+    ) -> Result<(), Error> {
+        narrowly!(self.overlap_few(pairs, answers))
+    }
     #[inline(always)]
     pub(super) fn narrow_contact<const VERTICES: usize>(
         self,

@@ -121,7 +121,7 @@ impl<R: Lanes> Batch<R> {
         let mut ask = |pending: &mut Pending| {
             let mut answers = [Ok(false); visitor::GROUP];
             let answers = answers.get_mut(..pending.len()).unwrap_or_default();
-            let _ = self.overlap(&pending.against(&visitor.shape), answers);
+            let _ = self.narrow_overlap(&pending.against(&visitor.shape), answers);
             pending.clear();
             found = answers.iter().copied().find(Result::is_err).unwrap_or(found);
             if answers.contains(&Ok(true)) { Break(()) } else { Continue(()) }

@@ -11,9 +11,9 @@ use crate::{Batch, Error, QueryError};
 
 /// Pairs of shapes that wait for a batch call. There are as many at every width, so that the order of the
 /// answers never changes.
-struct Waiting<'a, S, const N: usize>(heapless::Vec<([Handle; 2], [&'a Posed<S>; 2]), N>);
+struct Waiting<'a, S>(heapless::Vec<([Handle; 2], [&'a Posed<S>; 2]), AT_ONCE>);
 
-impl<S: Support, const N: usize> Pairs for Waiting<'_, S, N> {
+impl<S: Support> Pairs for Waiting<'_, S> {
     type A = S;
     type B = S;
     fn count(&self) -> Result<usize, Error> {
@@ -26,11 +26,11 @@ impl<S: Support, const N: usize> Pairs for Waiting<'_, S, N> {
 }
 
 /// More would fill lanes better, and take more stack.
-const MANIFOLDS_AT_ONCE: usize = 32;
+const AT_ONCE: usize = 32;
 
 /// What the broad phase hands on.
-enum Work<'a, S, const N: usize> {
-    Shapes(&'a Waiting<'a, S, N>),
+enum Work<'a, S> {
+    Shapes(&'a Waiting<'a, S>),
     Mesh([Handle; 2], &'a Posed<MeshRef<'a>>, &'a Posed<S>),
 }
 
@@ -55,12 +55,9 @@ impl<S: Support> Scene<'_, S> {
         });
     }
 
-    /// Hands on all nearby pairs, those of two shapes `N` at a time. An error does not stop the others.
+    /// Hands on all nearby pairs, those of two shapes many at a time. An error does not stop the others.
     #[inline(always)]
-    fn share_out<const N: usize>(
-        &self,
-        mut answer: impl FnMut(Work<S, N>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    fn share_out(&self, mut answer: impl FnMut(Work<S>) -> Result<(), Error>) -> Result<(), Error> {
         let (mut waiting, mut outcome) = (Waiting(heapless::Vec::new()), Ok(()));
         self.nearby(|[first, second], bodies| {
             outcome = outcome.and(match bodies {
@@ -96,18 +93,20 @@ impl<R: Lanes> Batch<R> {
         scene: &Scene<impl Support>,
         mut visit: impl FnMut(Handle, Handle),
     ) -> Result<(), Error> {
-        const AT_ONCE: usize = 64;
         let mut report = |[a, b]: [Handle; 2], found: Result<bool, QueryError>| {
             if found? {
                 visit(a, b);
             }
             Ok(())
         };
-        scene.share_out::<AT_ONCE>(|work| match work {
+        scene.share_out(|work| match work {
             Work::Mesh(handles, mesh, shape) => report(handles, self.mesh_overlap(mesh, shape)),
             Work::Shapes(waiting) => {
                 let mut answers = [Ok(false); AT_ONCE];
-                self.overlap(waiting, answers.get_mut(..waiting.0.len()).unwrap_or_default())?;
+                self.narrow_overlap(
+                    waiting,
+                    answers.get_mut(..waiting.0.len()).unwrap_or_default(),
+                )?;
                 let reports =
                     waiting.0.iter().zip(answers).map(|(pair, found)| report(pair.0, found));
                 reports.fold(Ok(()), Result::and)
@@ -128,7 +127,7 @@ impl<R: Lanes> Batch<R> {
         if scratch.is_empty() {
             return Err(Error::Capacity { needed: 1 });
         }
-        scene.share_out::<MANIFOLDS_AT_ONCE>(|work| match work {
+        scene.share_out(|work| match work {
             Work::Mesh([a, b], mesh, shape) => {
                 Ok(self.mesh_manifolds(mesh, shape, scene.margin, |found| visit(a, b, found))?)
             }
@@ -142,13 +141,13 @@ impl<R: Lanes> Batch<R> {
     #[inline(never)]
     fn visit_manifolds<const VERTICES: usize>(
         self,
-        waiting: &Waiting<impl Support, MANIFOLDS_AT_ONCE>,
+        waiting: &Waiting<impl Support>,
         margin: f32,
         scratch: &mut [Scratch<VERTICES>],
         mut visit: impl FnMut(Handle, Handle, &Manifold),
     ) -> Result<(), Error> {
         // Contacts take a quarter of the room that manifolds would.
-        let (mut answers, mut outcome) = ([Ok(None); MANIFOLDS_AT_ONCE], Ok(()));
+        let (mut answers, mut outcome) = ([Ok(None); AT_ONCE], Ok(()));
         self.narrow_contact(
             waiting,
             margin,
