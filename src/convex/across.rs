@@ -166,22 +166,18 @@ where
     }
 }
 
-pub(super) struct Sweep<'a, const D: usize>(pub &'a [[Motion<D>; 2]]);
+/// Holds the function from a pair's index to its motions.
+pub(super) struct Sweep<F, const VERTICES: usize>(pub F);
 
-impl<const D: usize> Sweep<'_, D> {
-    #[inline(always)]
-    fn motions(&self, index: usize) -> &[Motion<D>; 2] {
-        self.0.get(index).unwrap_or(&[Motion::NONE; 2])
-    }
-}
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Sweep<'_, D>
+impl<'a, const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T, F>
+    Query<D, A, B, T> for Sweep<F, VERTICES>
 where
+    F: Fn(usize) -> &'a [Motion<D>; 2],
     T: From<Result<Option<Impact<D>>, QueryError>>,
 {
     #[inline(never)]
     fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let motions = |lane: usize| self.motions(group.index(lane));
+        let motions = |lane: usize| self.0(group.index(lane));
         let gather = |side: usize| {
             (
                 Vector::gather(|lane| motions(lane)[side].translation),
@@ -216,8 +212,7 @@ where
     }
 
     fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        let &[a_motion, b_motion] = self.motions(index);
-        sweep::sweep(a, a_motion, b, b_motion).into()
+        sweep::one::<D, VERTICES>(a, b, *self.0(index)).into()
     }
 }
 

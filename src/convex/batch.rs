@@ -3,6 +3,7 @@
 use super::across::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
 use super::cast::Hits;
 use super::group::{LONG_RUN, SHORT_RUN, answer_all};
+use super::polytope::DEFAULT_VERTICES;
 use super::{
     Contact, Impact, Manifold, Motion, Pairs, PenetrationEstimate, Scratch, ShapeHit, WarmStart,
     Zipped,
@@ -34,16 +35,6 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<bool, QueryError>>],
     ) -> Result<(), Error> {
         answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Overlap)
-    }
-
-    /// [`overlap`](Self::overlap) for the few pairs at a time of a caller that is short of stack.
-    #[inline(always)]
-    pub(crate) fn overlap_few(
-        self,
-        pairs: &impl Pairs,
-        answers: &mut [Result<bool, QueryError>],
-    ) -> Result<(), Error> {
-        answer_all::<3, 32, R, _, _, _>(pairs, answers, Overlap)
     }
 
     /// [`estimate_penetration`](super::estimate_penetration) for each pair.
@@ -129,7 +120,12 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Impact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), motions.len())?;
-        answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, Sweep(motions))
+        let motions = |index: usize| motions.get(index).unwrap_or(&[Motion::NONE; 2]);
+        answer_all::<D, SHORT_RUN, R, _, _, _>(
+            pairs,
+            answers,
+            Sweep::<_, DEFAULT_VERTICES>(motions),
+        )
     }
 
     /// [`HalfSpace::contact`] for each shape.
@@ -190,7 +186,7 @@ impl<R: Lanes> Batch<R> {
     }
 }
 
-fn as_is<const D: usize, A, B>(
+pub(super) fn as_is<const D: usize, A, B>(
     _: &Posed<A, D>,
     _: &Posed<B, D>,
     contact: Contact<D>,

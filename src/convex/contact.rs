@@ -6,7 +6,7 @@
 use super::depth::{self, Best};
 use super::difference::{self, Frame, Probe, Vertex};
 use super::nearest::{Goal, Nearest, Start};
-use super::polytope::Scratch;
+use super::polytope::{DEFAULT_VERTICES, Scratch};
 use super::solution::{Contact, Solution};
 use super::{balls, boxes};
 use crate::QueryError;
@@ -64,9 +64,18 @@ impl<const D: usize> WarmStart<D> {
         b: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
+        self.contact_on_stack::<DEFAULT_VERTICES>(a, b, max_distance)
+    }
+
+    pub(super) fn contact_on_stack<const VERTICES: usize>(
+        &mut self,
+        a: &Posed<impl Support<D> + ?Sized, D>,
+        b: &Posed<impl Support<D> + ?Sized, D>,
+        max_distance: f32,
+    ) -> Result<Option<Contact<D>>, QueryError> {
         match balls::as_spheres(a, b) {
-            Some([a, b]) => one(&a, &b, max_distance, self, OnStack),
-            None => one(a, b, max_distance, self, OnStack),
+            Some([a, b]) => one(&a, &b, max_distance, self, OnStack::<VERTICES>),
+            None => one(a, b, max_distance, self, OnStack::<VERTICES>),
         }
     }
 }
@@ -118,9 +127,9 @@ impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
 }
 
 /// Cleared only for the pairs that need it.
-struct OnStack;
+struct OnStack<const VERTICES: usize>;
 
-impl Memory for OnStack {
+impl<const VERTICES: usize> Memory for OnStack<VERTICES> {
     #[inline(never)]
     fn deepen<const D: usize>(
         self,
@@ -129,7 +138,7 @@ impl Memory for OnStack {
         nearest: &Nearest<D, f32>,
         solution: &mut Solution<D, f32>,
     ) -> bool {
-        <Scratch>::new().deepen(frame, probe, nearest, solution)
+        Scratch::<VERTICES>::new().deepen(frame, probe, nearest, solution)
     }
 }
 

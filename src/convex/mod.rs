@@ -19,6 +19,7 @@ mod group;
 mod growth;
 mod manifold;
 mod motion;
+mod narrow;
 mod nearest;
 mod overlap;
 mod pairs;

@@ -10,13 +10,16 @@ use super::difference::{Vertex, any_perpendicular, cross, left_of};
 use crate::lanes::{Lanes, Mask, Register, f32x8, set_bits};
 use crate::math::Vector;
 
+/// The size of the polytope where the caller chooses none.
+pub(super) const DEFAULT_VERTICES: usize = 64;
+
 /// Working memory for the depth of one overlapping pair: a polytope of up to `VERTICES` corners.
 ///
 /// `VERTICES` is a multiple of 8 from 8 to 64, and each takes 77 bytes. Flat-sided shapes rarely need more
 /// than 16. When they run out, the search goes on without its proof, and the contact is not `converged`.
 #[derive(Clone, Debug)]
 #[repr(C, align(16))]
-pub struct Scratch<const VERTICES: usize = 64> {
+pub struct Scratch<const VERTICES: usize = DEFAULT_VERTICES> {
     /// Each face's unit normal (x, y, z) and its distance from the origin, which is infinite for a hole.
     /// A closed surface has fewer than twice as many faces as vertices.
     planes: [[[f32; VERTICES]; 2]; 4],

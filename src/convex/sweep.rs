@@ -1,10 +1,11 @@
 //! The first time at which two moving shapes touch.
 
 use super::balls;
-use super::contact::{contact, settle_apart};
+use super::contact::{WarmStart, settle_apart};
 use super::difference::{self, Frame};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
 use super::nearest::{self, Goal, Start};
+use super::polytope::DEFAULT_VERTICES;
 use super::slide::{self, Slide};
 use super::solution::{Contact, Contacts, Solution};
 use crate::QueryError;
@@ -45,7 +46,16 @@ pub fn sweep<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
     b_motion: impl Into<Motion<D>>,
 ) -> Result<Option<Impact<D>>, QueryError> {
-    let motions = [a_motion.into(), b_motion.into()];
+    one::<D, DEFAULT_VERTICES>(a, b, [a_motion.into(), b_motion.into()])
+}
+
+/// [`sweep`], with a polytope of this size for a pair that starts in overlap.
+#[inline]
+pub(super) fn one<const D: usize, const VERTICES: usize>(
+    a: &Posed<impl Support<D> + ?Sized, D>,
+    b: &Posed<impl Support<D> + ?Sized, D>,
+    motions: [Motion<D>; 2],
+) -> Result<Option<Impact<D>>, QueryError> {
     // Turning a ball about its centre changes nothing.
     let is_turning = (motions[0].turns() && !a.shape.outline().is(Core::Ball))
         || (motions[1].turns() && !b.shape.outline().is(Core::Ball));
@@ -56,7 +66,10 @@ pub fn sweep<const D: usize>(
     };
     Ok(match found {
         Found::Miss => None,
-        Found::AtStart => Some(Impact { time: 0.0, contact: contact(a, b)?, at_start: true }),
+        Found::AtStart => {
+            let found = WarmStart::default().contact_on_stack::<VERTICES>(a, b, f32::INFINITY)?;
+            Some(Impact { time: 0.0, contact: found.ok_or(QueryError::Undecided)?, at_start: true })
+        }
         Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
     })
 }

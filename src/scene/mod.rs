@@ -1,7 +1,7 @@
 //! The bounding-volume tree, meshes, and queries against many things.
 
 mod mesh;
-mod narrow;
+
 mod surface;
 mod tree;
 mod world;

@@ -6,7 +6,7 @@ use super::facet::{Borders, Facet};
 use super::gather::{Patches, Share, Spot, TRIANGLE_SHIFT};
 use super::seam::{ALIKE, along};
 use super::visitor::{GROUP, Pending, Visitor};
-use crate::convex::{Contact, Manifold, Scratch};
+use crate::convex::{Contact, Manifold};
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
 use crate::shape::{Face, Support, Triangle};
@@ -112,11 +112,10 @@ impl<S: Support> Search<'_, S> {
         let mut answers = [Ok(None); GROUP];
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
         let pairs = pending.against(&self.visitor.shape);
-        let _ =
-            batch.narrow_contact(&pairs, self.max_distance, &mut [Scratch::<24>::new()], answers);
+        let _ = batch.triangle_contacts(&pairs, self.max_distance, answers);
         for (facet, answer) in pending.facets().zip(answers) {
             match answer {
-                Ok(Some(contact)) => self.add_contact(facet, contact),
+                Ok(Some(contact)) => self.add_contact(&facet, contact),
                 Ok(None) => {}
                 Err(error) => self.outcome = Err(*error),
             }

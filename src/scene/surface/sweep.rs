@@ -64,6 +64,7 @@ impl Motion {
 
 impl<R: Lanes> Batch<R> {
     /// [`mesh_sweep`](Self::mesh_sweep), which need not look past the time `until`.
+    #[inline(never)]
     pub(in crate::scene) fn mesh_sweep_until(
         self,
         mesh: &Posed<MeshRef>,
@@ -157,10 +158,10 @@ impl<S: Support> Search<'_, S> {
 
     #[inline(never)]
     fn ask<R: Lanes>(&mut self, batch: Batch<R>, pending: &mut Pending) {
-        let (mut answers, motions) = ([Ok(None); GROUP], [[Motion::NONE, self.motion]; GROUP]);
+        let mut answers = [Ok(None); GROUP];
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
-        let motions = motions.get(..pending.len()).unwrap_or_default();
-        let _ = batch.narrow_sweep(&pending.against(&self.visitor.shape), motions, answers);
+
+        let _ = batch.triangle_sweeps(&pending.against(&self.visitor.shape), self.motion, answers);
         // The earliest goes first, since it spares the later ones their seam tests.
         let time = |answer: &Result<Option<Impact>, _>| {
             answer.ok().flatten().map_or(2.0, |found| found.time)
@@ -174,7 +175,7 @@ impl<S: Support> Search<'_, S> {
         };
         for (facet, answer) in in_turn(true).chain(in_turn(false)) {
             match *answer {
-                Ok(Some(impact)) => self.offer(facet, impact),
+                Ok(Some(impact)) => self.offer(&facet, impact),
                 Ok(None) => {}
                 Err(error) => self.first = Err(error),
             }

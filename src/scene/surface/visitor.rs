@@ -127,7 +127,15 @@ impl<'a, S: Support> Visitor<'a, S> {
 }
 
 /// Triangles that wait for a batch call.
-pub(super) struct Pending(heapless::Vec<(Facet, Posed<Triangle>), GROUP>);
+pub(super) struct Pending(heapless::Vec<Waiting, GROUP>);
+
+/// A [`Facet`] whose corners are a shape.
+struct Waiting {
+    triangle: Posed<Triangle>,
+    index: u32,
+    normal: Vector,
+    slop: f32,
+}
 
 /// Each waiting triangle, as a, against one shape.
 pub(super) struct Against<'a, S>(&'a Pending, &'a Posed<S>);
@@ -147,13 +155,19 @@ impl Pending {
 
     /// Adds a triangle, and tells whether the group is now full.
     #[inline(always)]
-    pub fn fill(&mut self, facet: &Facet) -> bool {
-        let _ = self.0.push((*facet, Triangle { vertices: facet.corners }.at(Pose::IDENTITY)));
+    pub fn fill(&mut self, &Facet { index, corners, normal, slop }: &Facet) -> bool {
+        let triangle = Triangle { vertices: corners }.at(Pose::IDENTITY);
+        let _ = self.0.push(Waiting { triangle, index, normal, slop });
         self.0.is_full()
     }
 
-    pub fn facets(&self) -> impl Iterator<Item = &Facet> {
-        self.0.iter().map(|(facet, _)| facet)
+    pub fn facets(&self) -> impl Iterator<Item = Facet> {
+        self.0.iter().map(|&Waiting { triangle, index, normal, slop }| Facet {
+            index,
+            corners: triangle.shape.vertices,
+            normal,
+            slop,
+        })
     }
 
     pub fn against<'a, S>(&'a self, shape: &'a Posed<S>) -> Against<'a, S> {
@@ -169,6 +183,6 @@ impl<S: Support> Pairs for Against<'_, S> {
     }
     #[inline(always)]
     fn pair(&self, index: usize) -> Option<(&Posed<Triangle>, &Posed<S>)> {
-        self.0.0.get(index).map(|(_, triangle)| (triangle, self.1))
+        self.0.0.get(index).map(|waiting| (&waiting.triangle, self.1))
     }
 }
