@@ -2,13 +2,13 @@
 
 use super::across::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
 use super::cast::Hits;
-use super::group::{LONG_RUN, SHORT_RUN, answer_all};
+use super::group::{LONG_RUN, Query, SHORT_RUN, answer_all};
 use super::polytope::DEFAULT_VERTICES;
 use super::{
     Contact, Impact, Manifold, Motion, Pairs, PenetrationEstimate, Scratch, ShapeHit, WarmStart,
     Zipped,
 };
-use crate::lanes::{Batch, Lanes, Mask};
+use crate::lanes::{Batch, Lanes, Mask, Register, f32x8};
 use crate::math::{Pose, Vector};
 use crate::ray::Ray;
 use crate::shape::{HalfSpace, Posed, Support};
@@ -65,11 +65,7 @@ impl<R: Lanes> Batch<R> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, SHORT_RUN, R, _, _, _>(
-            pairs,
-            answers,
-            Touch::new(max_distance, &mut [], scratch, as_is)?,
-        )
+        Self::touch(pairs, answers, Touch::new(max_distance, &mut [], scratch, as_is)?)
     }
 
     /// [`contact`](Self::contact) with a [`WarmStart`] for each pair, which it reads and renews.
@@ -82,11 +78,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        answer_all::<D, SHORT_RUN, R, _, _, _>(
-            pairs,
-            answers,
-            Touch::new(max_distance, warm, scratch, as_is)?,
-        )
+        Self::touch(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
     }
 
     /// [`manifold`](super::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
@@ -104,11 +96,21 @@ impl<R: Lanes> Batch<R> {
         let around = |a: &Posed<P::A, D>, b: &Posed<P::B, D>, contact: Contact<D>| {
             Manifold::around(a, b, &contact, max_distance)
         };
-        answer_all::<D, SHORT_RUN, R, _, _, _>(
-            pairs,
-            answers,
-            Touch::new(max_distance, warm, scratch, around)?,
-        )
+        Self::touch(pairs, answers, Touch::new(max_distance, warm, scratch, around)?)
+    }
+
+    /// Where sixteen lanes take several registers, a contact spills past its 16 KiB of stack, so it runs at eight.
+    #[inline(always)]
+    fn touch<const D: usize, P: Pairs<D> + ?Sized, T>(
+        pairs: &P,
+        answers: &mut [T],
+        query: impl Query<D, P::A, P::B, T>,
+    ) -> Result<(), Error> {
+        if const { R::WIDTH > 8 && Register::WIDTH < R::WIDTH } {
+            answer_all::<D, SHORT_RUN, f32x8, _, _, _>(pairs, answers, query)
+        } else {
+            answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, query)
+        }
     }
 
     /// [`sweep`](super::sweep) for each pair, with the motions of its a and its b at the same index.
