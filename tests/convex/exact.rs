@@ -209,3 +209,17 @@ fn every_query_refuses_bad_shapes_and_placements() {
         Err(QueryError::BadPlacement)
     );
 }
+
+#[test]
+fn a_scaled_axis_gives_the_sine_and_cosine_of_half_its_length() {
+    // On both sides of where the series ends.
+    for step in 0..400u16 {
+        let turn = [0.48, -0.6, 0.64].map(|share| share * 0.01 * f32::from(step));
+        let angle = turn.iter().map(|&part| f64::from(part).powi(2)).sum::<f64>().sqrt();
+        let [x, y, z] = turn.map(|part| f64::from(part) * (angle / 2.0).sin() / angle.max(1e-300));
+        let found = Rotation::from_scaled_axis(turn).to_quaternion();
+        for (found, exact) in found.into_iter().zip([x, y, z, (angle / 2.0).cos()]) {
+            assert!((f64::from(found) - exact).abs() < 3e-7, "{turn:?}: {found} for {exact}");
+        }
+    }
+}
