@@ -73,9 +73,13 @@ impl<const D: usize, R: Lanes> Entry<D, R> {
             R::select(is_long, from[1] - height.larger(-half_height).lesser(half_height), from[1]);
         let cap = Self::into_ball(radius, noise, level(from, end), heading);
         let is_shaft = height.abs().less(half_height);
+        // At the rim, rounding can lean a thin cap's normal towards the shaft, whose other end it would then cut.
+        let leans_in = is_long & (cap.normal[1] * height).less(R::ZERO);
+        let from_shaft = is_shaft | (leans_in & (heading[1] * height).greater(R::ZERO));
+        let on_cap = level(cap.normal, R::select(leans_in, -cap.normal[1], cap.normal[1]));
         Self {
             time: R::select(is_shaft, shaft.time, cap.time),
-            normal: Vector::select(is_shaft, shaft.normal, cap.normal),
+            normal: Vector::select(from_shaft, shaft.normal, on_cap),
             starts_inside,
             meets: ((is_shaft & shaft.meets) | (!is_shaft & cap.meets)) & !starts_inside,
         }

@@ -151,3 +151,23 @@ fn tangent_rays_are_decided() {
         }
     }
 }
+
+#[test]
+fn a_ray_into_the_rim_of_a_thin_capsules_cap_gets_a_supporting_normal() {
+    let mut rng = Rng::with_seed(13);
+    for radius in [1e-3, 5e-5, 1e-6, 1e-8] {
+        let body = Body::new(Core::Capsule(radius, 0.75), 0.0, [0.0; 3], [0.0, 0.0, 0.0, 1.0]);
+        let shape = Kernel::<3>::new(body);
+        for round in 0..*COUNT {
+            let [x, _, z] = in_cube(&mut rng, 1.0, false);
+            let rim = Vector([x, 0.0, z]).normalized() * radius + Vector([0.0, -0.75, 0.0]);
+            let mut along = Vector(in_cube(&mut rng, 1.0, false));
+            if round % 8 == 0 {
+                along = Vector([0.0, along[1], 0.0]);
+            }
+            let ray = Ray::new(rim - along, along).within(0.0, 2.0);
+            let found = shape.posed().cast(&ray).unwrap();
+            assert_eq!(judge::cast(&shape.body, &ray, found), Ok(()), "{radius} {ray:?}");
+        }
+    }
+}
