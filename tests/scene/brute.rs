@@ -12,7 +12,7 @@ use crampon::shape::{Posed, Shape, Sphere, Support};
 use fastrand::Rng;
 
 use super::families::{in_cube, pick};
-use super::levels::{any_pose, any_shape, block, build, manifolds, terrain};
+use super::levels::{any_pose, any_shape, block, build, manifolds, sheet, terrain};
 
 type Model<'a> = [(Handle, Item<'a>)];
 
@@ -264,5 +264,24 @@ fn a_large_scene_that_changes_one_item_at_a_time_keeps_every_item() {
                 assert_eq!(found, expected, "step {step}");
             }
         }
+    }
+}
+
+#[test]
+fn of_meshes_that_a_ray_meets_at_once_the_one_in_the_lowest_slot_is_named() {
+    let mut rng = Rng::with_seed(5);
+    let wall = build(&sheet([0.0, -8.0, -8.0], [0.0, 16.0, 0.0], [0.0, 0.0, 16.0], 1));
+    let (mut slots, mut blocks) = ([Slot::EMPTY; 2], [Block::ZERO; Scene::blocks_needed(2)]);
+    let mut scene: Scene = Scene::new(&mut slots, &mut blocks).unwrap();
+    // The second has the larger box, so that it is visited first.
+    let mut deep = sheet([0.0, -8.0, -8.0], [0.0, 16.0, 0.0], [0.0, 0.0, 16.0], 1);
+    deep.extend(sheet([-0.5, 20.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], 1));
+    let deep = build(&deep);
+    let lowest = scene.insert(Item::mesh(wall.at([0.0; 3]))).unwrap();
+    scene.insert(Item::mesh(deep.at([0.0; 3]))).unwrap();
+    for _ in 0..200 {
+        let ray = Ray::new([-1.0 - rng.f32(), 0.0, 0.0], [1.0 + rng.f32(), rng.f32(), rng.f32()]);
+        let hit = scene.closest_hit(&ray, u32::MAX).unwrap().unwrap();
+        assert_eq!(hit.handle, lowest, "{ray:?}");
     }
 }

@@ -102,7 +102,7 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
     #[inline(never)]
     pub fn run_alone(&mut self, index: usize) {
         if let (Some(ray), Some(answer)) = (self.rays.get(index), self.answers.get_mut(index)) {
-            *answer = self.view.answer(ray, index, &self.filter);
+            *answer = self.view.answer(ray, ray.max, index, &self.filter);
         }
     }
 

@@ -17,7 +17,7 @@ use crate::scene::tree::layout::{Leaf, View};
 impl<S: AsRef<[Block]>> Mesh<S> {
     /// The hit with the least `d`; of several, the one on the lowest triangle.
     pub fn closest_hit(&self, ray: &Ray) -> Result<Option<MeshHit>, QueryError> {
-        self.view().answer::<MeshHit, _>(ray, 0, &Unfiltered).get()
+        self.view().answer::<MeshHit, _>(ray, ray.max, 0, &Unfiltered).get()
     }
 
     /// The closest of the hits that a filter accepts. The filter sees hits in no fixed order.
@@ -28,12 +28,24 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<Option<MeshHit>, QueryError> {
-        self.view().answer::<MeshHit, _>(ray, 0, &|_, hit: &MeshHit| accept(hit)).get()
+        self.closest_hit_before(ray, ray.max, accept)
+    }
+
+    /// The same, except that a hit past `end` may be overlooked. A shorter range would not do: it is
+    /// judged exactly, and so would lose a hit whose `d` only rounds to `end`.
+    #[inline]
+    pub(crate) fn closest_hit_before(
+        &self,
+        ray: &Ray,
+        end: f32,
+        accept: impl Fn(&MeshHit) -> bool,
+    ) -> Result<Option<MeshHit>, QueryError> {
+        self.view().answer::<MeshHit, _>(ray, end, 0, &|_, hit: &MeshHit| accept(hit)).get()
     }
 
     /// Whether the ray meets any triangle.
     pub fn any_hit(&self, ray: &Ray) -> Result<bool, QueryError> {
-        self.view().answer::<Outcome, _>(ray, 0, &Unfiltered).get()
+        self.view().answer::<Outcome, _>(ray, ray.max, 0, &Unfiltered).get()
     }
 
     /// Whether there is a hit that a filter accepts.
@@ -42,7 +54,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<bool, QueryError> {
-        self.view().answer::<Outcome, _>(ray, 0, &|_, hit: &MeshHit| accept(hit)).get()
+        self.view().answer::<Outcome, _>(ray, ray.max, 0, &|_, hit: &MeshHit| accept(hit)).get()
     }
 
     /// Writes every crossing into `hits`, the closest first, and returns how many there are. If
@@ -62,7 +74,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
     ) -> Result<usize, QueryError> {
         ray.check()?;
         let (view, mut count) = (self.view(), 0);
-        view.search(ray, |hit, leaf, lane, _| {
+        view.search(ray, ray.max, |hit, leaf, lane, _| {
             let corners = leaf.corners(lane);
             let hit = MeshHit::new(hit, leaf.index(lane), normal(corners));
             if accept(&hit) && !view.is_repeated(ray, &hit, &corners, &accept) {
@@ -90,14 +102,21 @@ fn insert<'a>(sorted: impl DoubleEndedIterator<Item = &'a mut MeshHit>, hit: &Me
 }
 
 impl View<'_, ROWS> {
-    /// One ray's answer. The filter is given `index`.
-    pub(super) fn answer<G: Goal, F: Filter>(&self, ray: &Ray, index: usize, filter: &F) -> G {
+    /// One ray's answer, sought up to `end`. The filter is given `index`.
+    pub(super) fn answer<G: Goal, F: Filter>(
+        &self,
+        ray: &Ray,
+        end: f32,
+        index: usize,
+        filter: &F,
+    ) -> G {
         if !ray.is_valid() {
             return G::BAD_RAY;
         }
         let mut answer = G::MISS;
         self.search(
             ray,
+            end,
             #[inline(always)]
             |hit, leaf, lane, probe| {
                 let mut hit = MeshHit::new(hit, leaf.index(lane), Vector::ZERO);
@@ -116,17 +135,20 @@ impl View<'_, ROWS> {
         answer
     }
 
-    /// Shows a valid ray's hits, with their leaves and lanes, until `is_enough`. Returns whether it was.
+    /// Shows a valid ray's hits, at least those up to `end`, with their leaves and lanes, until `is_enough`.
+    /// Returns whether it was.
     #[inline(always)]
     fn search(
         &self,
         ray: &Ray,
+        end: f32,
         mut is_enough: impl FnMut(Hit, &Leaf<ROWS>, usize, &mut Probe) -> bool,
     ) -> bool {
         if !ray.has_length() {
             return false;
         }
-        let (shear, mut probe) = (Shear::new(ray), Probe::new(ray, Vector::ZERO, &self.bounds));
+        let shear = Shear::new(ray);
+        let mut probe = Probe::new(&ray.within(ray.min, end), Vector::ZERO, &self.bounds);
         let flow = self.walk::<Register, (), LOOSE>(
             &mut probe,
             #[inline(always)]
@@ -162,7 +184,7 @@ impl View<'_, ROWS> {
         // Hits on a border are solved exactly, so those at one point differ by one rounding at most.
         let same_point = ray.within(hit.d.next_down().max(ray.min), hit.d.next_up().min(ray.max));
         on_border(hit, corners)
-            && self.search(&same_point, |other, leaf, lane, _| {
+            && self.search(&same_point, same_point.max, |other, leaf, lane, _| {
                 let corners = leaf.corners(lane);
                 let other = MeshHit::new(other, leaf.index(lane), normal(corners));
                 other.triangle < hit.triangle && on_border(&other, &corners) && accept(&other)

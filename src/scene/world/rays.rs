@@ -162,8 +162,11 @@ pub(super) fn first_hit(
         }
         Body::Mesh(mesh) => {
             let placed = |hit: &MeshHit| SceneHit::on_mesh(handle, mesh, hit);
-            let own = seen_by(mesh, ray).within(ray.min, end);
-            mesh.shape.closest_hit_where(&own, |hit| accept(&placed(hit)))?.as_ref().map(placed)
+            let own = seen_by(mesh, ray);
+            mesh.shape
+                .closest_hit_before(&own, end, |hit| accept(&placed(hit)))?
+                .as_ref()
+                .map(placed)
         }
     })
 }
