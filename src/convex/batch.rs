@@ -106,7 +106,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [T],
         query: impl Query<D, P::A, P::B, T>,
     ) -> Result<(), Error> {
-        if const { R::WIDTH > 8 && Register::WIDTH < R::WIDTH } {
+        if const { R::WIDTH == 16 && Register::WIDTH != 16 } {
             answer_all::<D, SHORT_RUN, f32x8, _, _, _>(pairs, answers, query)
         } else {
             answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, query)

@@ -9,6 +9,10 @@ use crate::math::Vector;
 pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
     Vector(points.get(best_point(points, Height(direction))).copied().unwrap_or([0.0; D]))
 }
+
+/// A lane, its hull's points, and their scores.
+type Scored<'a, const D: usize> = (usize, &'a [[f32; D]], Blocks<Register, 4>);
+
 /// Each wanted lane's support point, for shapes of which some are hulls.
 ///
 /// Finding a winner is a long chain of short steps. So it is put off until the next hull is scored, and runs
@@ -20,8 +24,7 @@ pub(super) fn support_of_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
     wanted: R::Mask,
 ) -> Vector<D, R> {
     let (mut found, mut waiting) = (Vector::ZERO, None);
-    let finish = |found: &mut Vector<D, R>,
-                  scored: Option<(usize, &[[f32; D]], Blocks<Register, 4>)>| {
+    let finish = |found: &mut Vector<D, R>, scored: Option<Scored<D>>| {
         if let Some((lane, points, blocks)) = scored {
             found.set_lane(lane, Vector(points.get(blocks.winner()).copied().unwrap_or([0.0; D])));
         }

@@ -208,7 +208,6 @@ impl<R: Lanes> Scatter<R> {
     };
 
     #[inline(always)]
-
     fn idle(&self) -> Set {
         ALL & !(self.at_node | self.at_leaf | self.with_notes)
     }
