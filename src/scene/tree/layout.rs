@@ -80,8 +80,9 @@ pub(crate) fn never<T>(stand_in: T) -> T {
 /// The box of one child.
 #[inline(always)]
 pub(crate) fn child_box(node: &Node, child: usize) -> Aabb {
-    let corner = |side: usize| Vector::from_fn(|axis| node[2 * axis + side].floats()[child % FAN]);
-    Aabb { min: corner(0), max: corner(1) }
+    let side = |row: &Block| row.floats()[child % FAN];
+    let corner = |x, y, z| Vector([side(x), side(y), side(z)]);
+    Aabb { min: corner(&node[0], &node[2], &node[4]), max: corner(&node[1], &node[3], &node[5]) }
 }
 
 /// The sizes of a built tree, which with its storage are all of it.
