@@ -53,6 +53,7 @@ where
         apart
             | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
     }
+
     fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
         estimate::estimate_penetration(a, b).into()
     }

@@ -257,6 +257,7 @@ fn answer_group<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a, T>(
     }
     0
 }
+
 /// From how many pairs on a group with spare lanes beats single queries. It pays for every lane and for every
 /// form that it holds, and gains least on the quickest pairs and on shapes that are searched one at a time.
 #[inline(always)]
@@ -269,7 +270,6 @@ fn fewest<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a>(
         return AT_BEST;
     }
     let (a, b) = pair(0);
-
     let (a_outline, b_outline) = (a.shape.outline(), b.shape.outline());
     if a_outline.is(Core::Ball) && b_outline.is(Core::Ball)
         || (1..count).any(|index| form_key::<D, P>(pair(index)) != form_key::<D, P>((a, b)))
@@ -281,6 +281,7 @@ fn fewest<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a>(
         AT_BEST
     }
 }
+
 #[inline(always)]
 fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usize {
     let form = |form: Option<u8>| usize::from(form.unwrap_or(0)) % FORMS;

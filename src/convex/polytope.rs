@@ -264,6 +264,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         }
         faces
     }
+
     #[inline(always)]
     fn blocks(&self) -> usize {
         self.face_count.min(2 * VERTICES).div_ceil(Register::WIDTH)

@@ -104,6 +104,7 @@ fn greatest_of_sixteen(lanes: f32x16) -> f32 {
     let [low, high]: [f32x8; 2] = cast(lanes);
     greatest_of_eight(low.fast_max(high))
 }
+
 #[inline(always)]
 fn greatest_of_eight(lanes: f32x8) -> f32 {
     let [low, high]: [f32x4; 2] = cast(lanes);

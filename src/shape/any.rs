@@ -80,6 +80,7 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
             Self::Segment(_) | Self::Triangle(_) | Self::Hull(_) => 6,
         })
     }
+
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         if let Self::Hull(hull) = self { Some(hull.points()) } else { None }

@@ -11,6 +11,7 @@ use crate::math::Vector;
 /// The most points of a hull that is copied; the fewest are four. Where sixteen lanes take two registers, a query
 /// spills so much that its 16 KiB of stack have room for only half as many.
 const FEW_POINTS: usize = if Widest::WIDTH == 16 && Register::WIDTH < 16 { 8 } else { 16 };
+
 /// The points of some lanes' hulls. Each repeats its last four up to the length of the longest, and a repeat never wins.
 pub(crate) struct Columns<const D: usize, R: Lanes> {
     points: heapless::Vec<Vector<D, R>, FEW_POINTS>,

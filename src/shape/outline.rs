@@ -104,6 +104,7 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
     pub(crate) fn effect_of(&self, rotation: Rotation<D, R>) -> Rotation<D, R> {
         Rotation::select(self.is(Core::Ball), Rotation::IDENTITY, rotation)
     }
+
     /// The point of the core nearest to `point`, for any core but [`Core::Other`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nearest(&self, point: Vector<D, R>) -> Vector<D, R> {

@@ -132,6 +132,7 @@ impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
         winners.trailing_zeros() as usize % 64
     }
 }
+
 /// The indices of the points that score above minus infinity, rising, if there are at most `N`.
 #[inline(always)]
 pub(super) fn all_scoring<const D: usize, const N: usize>(

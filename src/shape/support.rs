@@ -154,6 +154,7 @@ macro_rules! forward_to_referent {
         fn form(&self) -> Option<u8> {
             (**self).form()
         }
+
         #[inline(always)]
         fn hull_points(&self) -> Option<&[[f32; D]]> {
             (**self).hull_points()

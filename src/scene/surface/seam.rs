@@ -83,6 +83,7 @@ impl<S: Support> Visitor<'_, S> {
             && self.lowest(facet).1 < -slop
             && self.within(around, search).is_some()
     }
+
     /// Whether a normal would pull the shape on through a surface that it already dips into.
     pub fn is_from_beyond(&self, facet: &Facet, normal: Vector) -> bool {
         let is_alike = |hit: &MeshHit| hit.normal.dot(facet.normal).abs() > ALIKE;

@@ -192,6 +192,7 @@ impl Bin {
         self.area() * (3 * self.count + FAN * self.count.div_ceil(FAN) + 3 * FAN / 2) as f32
     }
 }
+
 /// Sorts the records into two groups, and returns the first one's count and both areas; or `None`
 /// if their centres coincide.
 fn cut<const ROWS: usize>(records: &mut [Record<ROWS>]) -> Option<(usize, [f32; 2])> {

@@ -14,7 +14,6 @@ use super::Tree;
 use super::boxes::ROWS;
 use super::build::{arrange, box_in, halve};
 use super::layout::{FAN, LINKS, Link, MAX_DEPTH, Outline, WINDOW, child_box};
-
 use super::rows::{Child, least_grown};
 use crate::Error;
 use crate::lanes::{Block, Lanes, set_bits};

@@ -40,6 +40,7 @@ impl Tree<&mut [Block]> {
         let words = cast_slice(self.storage).get(FAN + self.start(holder)..).unwrap_or_default();
         View { words, nodes: &[], bounds: Aabb::EMPTY }.leaf(Link::leaf(0, holder.count()))
     }
+
     #[inline(always)]
     pub(super) fn read(&self, holder: Link, lane: usize) -> Child {
         let rows = self.holder(holder);

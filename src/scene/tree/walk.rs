@@ -44,6 +44,7 @@ impl Packing {
             u32x16::from(core::array::from_fn(|child| child as u32)) + u32x16::splat(first as u32);
         (u32x16::from(times) & u32x16::splat(!self.place_bits) | places).to_array()
     }
+
     /// Writes the words for the lanes of `met` into `out`, the nearest last, and counts them.
     #[inline(always)]
     pub fn sort(self, met: u32, times: &[u32; FAN], first: usize, out: &mut [u32; FAN]) -> usize {
