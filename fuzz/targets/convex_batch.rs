@@ -57,11 +57,12 @@ fn queries<const D: usize, R: Lanes>(input: &mut Input) {
     let mut indices: Vec<[u32; 2]> = (0..repeats)
         .map(|index| [index % count, count + index % count].map(|at| at as u32))
         .collect();
-    
+
     // Small hulls are searched in another way where they fill a group.
     let is_hull = |at: &u32| all[*at as usize].shape.hull_points().is_some();
     if query != 0 && input.one_in(4) {
-        indices = indices.into_iter().filter(|pair| pair.iter().any(is_hull)).cycle().take(70).collect();
+        indices =
+            indices.into_iter().filter(|pair| pair.iter().any(is_hull)).cycle().take(70).collect();
     }
     let pairs: AnyPairs<D> = match (input.below(4), a.first()) {
         (0, Some(one)) => &OneToMany(one, b),

@@ -143,7 +143,9 @@ impl Bench<'_> {
             return Ok(());
         }
         let mut trial = Trial::new(group, &name);
-        let has_million = (stage == Stage::Terrain || stage == Stage::Scene && matches!(task, Task::Build | Task::Move)) && !self.options.quick;
+        let has_million = (stage == Stage::Terrain
+            || stage == Stage::Scene && matches!(task, Task::Build | Task::Move))
+            && !self.options.quick;
         for size in SIZES.into_iter().filter(|&size| size < MILLION || has_million) {
             let world = world(stage, size);
             let entries = lines.iter().map(|&(name, role, load)| Entry {
