@@ -235,7 +235,7 @@ pub(super) fn answer_all<
 }
 
 /// Answers a group's first `filled` lanes, but for those that it returns as deferred.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn answer_group<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a, T>(
     group: &mut Group<'a, D, P::A, P::B>,
     filled: usize,
@@ -260,7 +260,7 @@ fn answer_group<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a, T>(
 
 /// From how many pairs on a group with spare lanes beats single queries. It pays for every lane and for every
 /// form that it holds, and gains least on the quickest pairs and on shapes that are searched one at a time.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn fewest<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a>(
     count: usize,
     pair: impl Fn(usize) -> Pair<'a, P, D>,
@@ -282,7 +282,7 @@ fn fewest<'a, const D: usize, R: Lanes, P: Pairs<D> + ?Sized + 'a>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn form_key<const D: usize, P: Pairs<D> + ?Sized>((a, b): Pair<'_, P, D>) -> usize {
     let form = |form: Option<u8>| usize::from(form.unwrap_or(0)) % FORMS;
     form(a.shape.form()) * FORMS + form(b.shape.form())

@@ -180,7 +180,7 @@ impl<R: Lanes> Shear<R> {
     }
 
     /// Solves for a patch whose points are already turned.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn solve<P: Flat>(&self, points: [Vector<3, R>; 3]) -> Solution<R> {
         let seen = self.sight.see(
             points[0],

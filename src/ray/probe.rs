@@ -59,7 +59,7 @@ pub(crate) fn latest<R: Lanes>(d: R, time_per_d: R) -> R {
 
 impl<R: Lanes> Probe<R> {
     /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(ray: &Ray<3, R>, half_extents: Vector<3, R>, bounds: &Aabb) -> Self {
         let reach = Aabb::splat(bounds).reach(ray.origin);
         let length = ray.direction.max_norm();
@@ -181,7 +181,7 @@ impl Probe {
     }
 
     /// The same for `side(axis, 0)`, the row that is reached first on an axis, and `side(axis, 1)`, the other.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn meet_sides<'a, R: Lanes, const IS_STEADY: bool>(
         &self,
         side: impl Fn(usize, usize) -> &'a [f32; MAX_WIDTH],

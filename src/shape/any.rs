@@ -53,12 +53,12 @@ macro_rules! dispatch {
 pub(crate) const BALL_FORM: u8 = 0;
 
 impl<const D: usize> Support<D> for Shape<'_, D> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
         dispatch!(self, shape => shape.support(direction))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn outline(&self) -> Outline<D> {
         dispatch!(self, shape => shape.outline())
     }

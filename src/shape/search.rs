@@ -5,7 +5,7 @@ use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8, set_bits};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
     Vector(points.get(best_point(points, Height(direction))).copied().unwrap_or([0.0; D]))
 }
@@ -56,15 +56,26 @@ pub(super) trait Score<const D: usize>: Copy {
 struct Height<const D: usize>(Vector<D>);
 
 impl<const D: usize> Score<D> for Height<D> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of<R: Lanes>(&self, point: Vector<D, R>) -> R {
         point.dot(Vector::splat(self.0))
     }
 }
 
 /// The index of the point with the highest score. The first wins a tie, so every width agrees.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
+    // Four lanes leave few hulls to the unrolled blocks, which then do not earn a copy at every call.
+    if Register::WIDTH == 4 { best_out_of_line(points, score) } else { best_in_line(points, score) }
+}
+
+#[inline(never)]
+fn best_out_of_line<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
+    best_in_line(points, score)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn best_in_line<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
     const WIDTH: usize = Register::WIDTH;
     match points.len() {
         _ if WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
@@ -99,7 +110,7 @@ struct Blocks<R, const COUNT: usize> {
 }
 
 impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> Self {
         // A NaN never enters `best`, where each target's reduction would treat it differently.
         let (mut scores, mut best) = ([R::ZERO; COUNT], R::splat(f32::NEG_INFINITY));
@@ -118,7 +129,7 @@ impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
         Self { scores, best, length: points.len() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn winner(&self) -> usize {
         let (greatest, half) = (R::splat(self.best.greatest()), COUNT.div_ceil(2) * R::WIDTH);
         let mut winners = [0; 2];
@@ -134,7 +145,7 @@ impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
 }
 
 /// The indices of the points that score above minus infinity, rising, if there are at most `N`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn all_scoring<const D: usize, const N: usize>(
     points: &[[f32; D]],
     score: impl Score<D>,
@@ -146,7 +157,7 @@ pub(super) fn all_scoring<const D: usize, const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn scoring_in<const D: usize, const N: usize, R: Lanes>(
     points: &[[f32; D]],
     score: impl Score<D>,
@@ -188,7 +199,7 @@ impl<R: Lanes> Scan<R> {
         scan
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, scores: R, start: usize) {
         self.start = R::select(
             scores.greater(self.best),
@@ -199,7 +210,7 @@ impl<R: Lanes> Scan<R> {
     }
 
     /// The first point that has the greatest score.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn winner(&self) -> usize {
         let index = |lane: usize| self.start.lane(lane).to_bits() as usize + lane;
         self.best.equals(R::splat(self.best.greatest())).indices().map(index).min().unwrap_or(0)

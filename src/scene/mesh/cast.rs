@@ -137,7 +137,7 @@ impl View<'_, ROWS> {
 
     /// Shows a valid ray's hits, at least those up to `end`, with their leaves and lanes, until `is_enough`.
     /// Returns whether it was.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn search(
         &self,
         ray: &Ray,

@@ -48,7 +48,7 @@ impl Leaf<'_, ROWS> {
     }
 
     /// A bit for each triangle that a ray's line may meet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn candidates<R: Lanes>(&self, sight: Sight, depth_axis: usize, reach: f32) -> u32 {
         let sight = Sight::<R>::splat(sight);
         let mut lanes = 0;
@@ -65,7 +65,7 @@ impl Leaf<'_, ROWS> {
     }
 
     /// A ray's hit on the triangle in a lane, or [`Hit::MISS`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn hit(&self, lane: usize, ray: &Ray, shear: &Shear) -> Hit {
         let turned = self.turned(shear.depth_axis(0), |row| row[lane % FAN]);
         shear.solve::<Triangle>(turned).settle::<Triangle>(ray, || self.corners(lane))
