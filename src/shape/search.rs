@@ -65,35 +65,23 @@ impl<const D: usize> Score<D> for Height<D> {
 /// The index of the point with the highest score. The first wins a tie, so every width agrees.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    // Four lanes leave few hulls to the unrolled blocks, which then do not earn a copy at every call.
-    if Register::WIDTH == 4 { best_out_of_line(points, score) } else { best_in_line(points, score) }
-}
-
-#[inline(never)]
-fn best_out_of_line<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    best_in_line(points, score)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn best_in_line<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    const WIDTH: usize = Register::WIDTH;
     match points.len() {
-        _ if WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
-        WIDTH => Blocks::<Register, 1>::new(points, score).winner(),
-        count if WIDTH < count && count <= 2 * WIDTH => {
+        _ if Register::WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
+        Register::WIDTH => Blocks::<Register, 1>::new(points, score).winner(),
+        count if Register::WIDTH < count && count <= 2 * Register::WIDTH => {
             Blocks::<Register, 2>::new(points, score).winner()
-        }
-        count if WIDTH < count && count <= 4 * WIDTH => {
-            Blocks::<Register, 4>::new(points, score).winner()
         }
         _ => best_of_others(points, score),
     }
 }
 
+/// In line, more blocks would take the caller's registers, which costs more than the call.
 #[inline(never)]
 fn best_of_others<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
     match points.len() {
-        count if count >= Register::WIDTH => Scan::<Register>::new(points, score).winner(),
+        count if count > 4 * Register::WIDTH => Scan::<Register>::new(points, score).winner(),
+        count if count > 2 * Register::WIDTH => Blocks::<Register, 4>::new(points, score).winner(),
+
         8.. => Blocks::<f32x8, 2>::new(points, score).winner(),
         4.. => Blocks::<f32x4, 2>::new(points, score).winner(),
         _ => Scan::<f32>::new(points, score).start.to_bits() as usize,
