@@ -5,6 +5,8 @@
 
 mod block;
 mod mask;
+#[cfg(target_feature = "sse2")]
+mod min_max;
 #[cfg(feature = "bytemuck")]
 pub(crate) mod plain;
 mod scalar;

@@ -4,6 +4,8 @@ use wide::bytemuck::cast;
 use wide::{f32x4, f32x8, f32x16, u32x4, u32x8, u32x16};
 
 use super::mask::{Compare, Mask16};
+#[cfg(target_feature = "sse2")]
+use super::min_max::MinMax;
 use super::{EXPONENT_BITS, Lanes, sealed::Sealed, shuffle};
 
 macro_rules! impl_lanes {
@@ -84,16 +86,15 @@ macro_rules! impl_lanes {
             fn loose_mul_add(self, factor: Self, term: Self) -> Self {
                 self.mul_add(factor, term)
             }
-            // x86's `minps` and `maxps` are exactly the trait's compare and select.
             #[cfg(target_feature = "sse2")]
             #[inline(always)]
             fn lesser(self, other: Self) -> Self {
-                self.fast_min(other)
+                MinMax::min_max(self, other)[0]
             }
             #[cfg(target_feature = "sse2")]
             #[inline(always)]
             fn larger(self, other: Self) -> Self {
-                self.fast_max(other)
+                MinMax::min_max(self, other)[1]
             }
         }
     };
@@ -102,13 +103,13 @@ macro_rules! impl_lanes {
 #[inline(always)]
 fn greatest_of_sixteen(lanes: f32x16) -> f32 {
     let [low, high]: [f32x8; 2] = cast(lanes);
-    greatest_of_eight(low.fast_max(high))
+    greatest_of_eight(low.larger(high))
 }
 
 #[inline(always)]
 fn greatest_of_eight(lanes: f32x8) -> f32 {
     let [low, high]: [f32x4; 2] = cast(lanes);
-    greatest_of_four(low.fast_max(high))
+    greatest_of_four(low.larger(high))
 }
 
 /// On x86 `wide`'s own shuffles by inline SSE, which stalls some cores amid AVX.
@@ -118,7 +119,7 @@ fn greatest_of_four(lanes: f32x4) -> f32 {
         return lanes.fast_reduce_max();
     }
     let [a, b, c, d] = lanes.to_array();
-    let [a, b, ..] = lanes.fast_max([c, d, a, b].into()).to_array();
+    let [a, b, ..] = lanes.larger([c, d, a, b].into()).to_array();
     a.larger(b)
 }
 
