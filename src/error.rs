@@ -35,7 +35,7 @@ pub enum Error {
         /// The most that is accepted.
         limit: usize,
     },
-    /// Stored bytes are damaged, misaligned, or made by another version.
+    /// Stored bytes are damaged, misaligned, or of an unknown layout.
     BadBytes,
     /// One query had no answer.
     Query(QueryError),
@@ -81,7 +81,7 @@ impl fmt::Display for Error {
             Self::NotFinite { index } => write!(out, "element {index} is not finite"),
             Self::TooLarge { limit } => write!(out, "the input is past the limit of {limit}"),
             Self::BadBytes => {
-                out.write_str("the bytes are damaged, misaligned or from another version")
+                out.write_str("the bytes are damaged, misaligned or of an unknown layout")
             }
             Self::Query(error) => error.fmt(out),
         }

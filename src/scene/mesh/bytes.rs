@@ -10,8 +10,9 @@ use crate::scene::tree::layout::{FAN, LINKS, Link, MAX_DEPTH, MAX_ITEMS, Outline
 
 /// Marks the bytes, and their order: it reads differently on a big-endian target.
 const MAGIC: u32 = u32::from_le_bytes(*b"CRMP");
-/// Changes with the layout, also between releases.
-const LAYOUT: u32 = 1;
+/// The word that names layout 1. Stored meshes are users' data: any change to what a block holds needs another
+/// word here, and a way to read this layout.
+const LAYOUT: u32 = 0x5afd_4298;
 
 /// Bytes at an address from which [`Mesh::from_bytes`] can read them.
 ///
@@ -21,8 +22,8 @@ const LAYOUT: u32 = 1;
 pub struct Aligned<B: ?Sized>(pub B);
 
 impl<S: AsMut<[Block]>> Mesh<S> {
-    /// Stamps the mesh with this library's version and a checksum, and returns its bytes. They are
-    /// the same on every little-endian target.
+    /// Stamps the mesh with its layout and a checksum, and returns its bytes. They are the same on
+    /// every little-endian target, and every later release can open them.
     pub fn to_bytes(&mut self) -> &[u8] {
         let used = self.storage.as_mut().get_mut(..self.outline.blocks_used()).unwrap_or_default();
         if let Some((first, body)) = used.split_first_mut() {
@@ -34,7 +35,7 @@ impl<S: AsMut<[Block]>> Mesh<S> {
 
 impl<'a> MeshRef<'a> {
     /// Reads the bytes of [`to_bytes`](Mesh::to_bytes) where they lie, which must be at a multiple
-    /// of 64; see [`Aligned`]. Bytes that are damaged, or from another version, are refused.
+    /// of 64; see [`Aligned`]. Bytes that are damaged, or of an unknown layout, are refused.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         Self::from_blocks(try_cast_slice(bytes).map_err(|_| Error::BadBytes)?)
     }
@@ -56,18 +57,16 @@ impl Block {
 }
 
 fn header(outline: &Outline<ROWS>, body: &[Block]) -> Block {
-    let version = hash(LAYOUT, env!("CARGO_PKG_VERSION").bytes().map(u32::from));
     let Outline { items, nodes, bounds } = *outline;
     let [a, b, c, d, e, f]: [u32; 6] = cast([bounds.min.0, bounds.max.0]);
-    let mut words =
-        [MAGIC, version, items as u32, nodes as u32, a, b, c, d, e, f, 0, 0, 0, 0, 0, 0];
-    words[FAN - 1] = hash(0, words.iter().chain(cast_slice(body)).copied());
+    let mut words = [MAGIC, LAYOUT, items as u32, nodes as u32, a, b, c, d, e, f, 0, 0, 0, 0, 0, 0];
+    words[FAN - 1] = checksum(words.iter().chain(cast_slice(body)).copied());
     Block(words)
 }
 
 /// Each step is one to one, so a change to any one word changes the result.
-fn hash(seed: u32, words: impl Iterator<Item = u32>) -> u32 {
-    words.fold(seed, |hash, word| (hash.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b1))
+fn checksum(words: impl Iterator<Item = u32>) -> u32 {
+    words.fold(0, |hash, word| (hash.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b1))
 }
 
 fn read_outline(storage: &[Block]) -> Option<Outline<ROWS>> {
