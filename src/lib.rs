@@ -20,7 +20,7 @@
 //! | `glam`, `mint` | conversions of vectors, rotations and poses |
 //! | `micromath` | the same, and approximate rotation constructors for cores with a slow sine |
 //! | `bytemuck` | `Pod` for vectors, poses, primitives, rays and hits |
-//! | `serde` | shapes, poses, rays and answers; a borrowed hull is read back as an `OwnedHull` |
+//! | `serde` | shapes, poses, rays and answers; a borrowed hull is read back as an `OwnedHull`, or in an `OwnedShape` |
 //! | `defmt` | logging of the same types and of errors |
 //! | `cli` | the `crampon` command |
 

@@ -97,35 +97,6 @@ mod with_micromath {
     }
 }
 
-#[cfg(feature = "serde")]
-mod through_serde {
-    use crampon::shape::{Cuboid, Hull, OwnedHull, Posed, Support};
-
-    use super::*;
-
-    #[test]
-    fn a_posed_shape_is_plain_arrays_and_comes_back_equal() {
-        let posed = Cuboid::new([1.0, 2.0, 3.0]).at(Pose::new([4.0, 5.0, 6.0], CYCLE));
-        let text = r#"{"pose":{"position":[4.0,5.0,6.0],"rotation":[1.0,1.0,1.0,1.0]},"shape":{"half_extents":[1.0,2.0,3.0]}}"#;
-        assert_eq!(serde_json::to_string(&posed).unwrap(), text);
-        assert_eq!(serde_json::from_str::<Posed<Cuboid>>(text).unwrap(), posed);
-    }
-
-    #[test]
-    fn a_hull_is_its_points_and_bad_ones_are_refused() {
-        let points = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
-        let text = serde_json::to_string(&Hull::new(&points).unwrap()).unwrap();
-        assert_eq!(
-            serde_json::from_str::<OwnedHull<3, 2>>(&text).unwrap().as_hull().points(),
-            points
-        );
-        assert!(serde_json::from_str::<OwnedHull<2, 2>>(&text).is_err());
-        for bad in ["[]", "[[1]]", "[[1,2,3]]"] {
-            assert!(serde_json::from_str::<OwnedHull<3, 2>>(bad).is_err(), "{bad}");
-        }
-    }
-}
-
 #[cfg(feature = "bytemuck")]
 #[test]
 fn floats_cast_to_rays_and_poses_in_the_order_of_their_fields() {

@@ -6,7 +6,6 @@ use crate::lanes::Lanes;
 /// An axis-aligned box, borders included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Aabb<const D: usize = 3, R = f32> {
     /// The least corner.

@@ -8,7 +8,6 @@ use crate::lanes::Lanes;
 /// Batches write one for every query, so it can also stand for a miss or an error; see [`Hit::get`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Hit<R = f32> {
     /// How far along the ray, in units of its direction. Infinite for a miss, NaN for an error.

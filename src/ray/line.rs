@@ -11,7 +11,6 @@ use crate::math::Vector;
 /// The direction need not be a unit vector; `d` is measured in units of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Ray<const D: usize = 3, R: Lanes = f32> {
     /// The point at `d = 0`.

@@ -14,6 +14,8 @@ mod outline;
 mod primitive;
 mod search;
 mod simplex;
+#[cfg(feature = "serde")]
+mod stored;
 mod support;
 mod wrapper;
 
@@ -28,6 +30,8 @@ pub use outline::Outline;
 pub(crate) use outline::{Core, MAX_REACH};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
 pub use simplex::{Segment, Triangle};
+#[cfg(feature = "serde")]
+pub use stored::OwnedShape;
 pub(crate) use support::single;
 pub use support::{Packed, Posed, Support};
 pub use wrapper::{Rounded, Scaled, Sum};

@@ -1,4 +1,4 @@
-//! The types that `serde` cannot derive for: it knows no arrays of a generic length.
+//! Vectors, as `serde` knows no arrays of a generic length.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -8,7 +8,6 @@ use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::math::Vector;
-use crate::shape::{Hull, OwnedHull};
 
 /// As an array of `D` numbers.
 impl<const D: usize, R: Serialize> Serialize for Vector<D, R> {
@@ -45,26 +44,5 @@ impl<'de, const D: usize, R: Deserialize<'de>> Visitor<'de> for Components<D, R>
             .into_array()
             .map(Vector)
             .map_err(|found| Error::invalid_length(found.len(), &self))
-    }
-}
-
-/// As a list of its points, which an [`OwnedHull`] reads back.
-impl<const D: usize> Serialize for Hull<'_, D> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.points().iter().map(|&point| Vector(point)))
-    }
-}
-
-impl<const N: usize, const D: usize> Serialize for OwnedHull<N, D> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.as_hull().serialize(serializer)
-    }
-}
-
-impl<'de, const N: usize, const D: usize> Deserialize<'de> for OwnedHull<N, D> {
-    fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
-        let points = heapless::Vec::<Vector<D>, N>::deserialize(deserializer)?;
-        Self::new(&points.iter().map(|point| point.0).collect::<heapless::Vec<_, N>>())
-            .map_err(Error::custom)
     }
 }

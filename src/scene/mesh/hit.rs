@@ -10,7 +10,6 @@ use crate::ray::{Hit, exact};
 /// Batches write one for every ray, so it can also stand for a miss or an error; see [`MeshHit::get`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct MeshHit {
     /// How far along the ray, in units of its direction. Infinite for a miss, NaN for an error.
