@@ -233,7 +233,7 @@ impl Solution {
     #[inline(always)]
     pub fn settle<P: Flat>(self, ray: &Ray, points: impl FnOnce() -> [Vector; 3]) -> Hit {
         if self.is_open {
-            exact::solve(ray, &points(), P::BORDER).hit
+            exact::solve(ray, &points(), P::BORDER)
         } else if self.is_hit {
             self.hit
         } else {

@@ -13,23 +13,17 @@ const ERROR: f64 = 8.0 * f64::EPSILON;
 /// exactly comes out exactly.
 const PRECISION: f64 = 1.0 / (1u32 << 27) as f64;
 
-pub(crate) struct Exact {
-    pub hit: Hit,
-    /// Whether the hit is exactly on an edge or a corner.
-    pub on_border: bool,
-}
-
 /// Solves for a valid ray and a patch's three vectors as given.
 #[cold]
 #[inline(never)]
-pub(crate) fn solve(ray: &Ray, points: &[Vector; 3], border: Border) -> Exact {
+pub(crate) fn solve(ray: &Ray, points: &[Vector; 3], border: Border) -> Hit {
     if !points.iter().all(|point| point.is_finite()) {
-        return Exact { hit: Hit::BAD_PATCH, on_border: false };
+        return Hit::BAD_PATCH;
     }
-    meet(ray, points, border).unwrap_or(Exact { hit: Hit::MISS, on_border: false })
+    meet(ray, points, border).unwrap_or(Hit::MISS)
 }
 
-fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Option<Exact> {
+fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Option<Hit> {
     let base = if border == Border::Triangle { -first } else { Vector::ZERO };
     let (l, p) = (&sum(ray.direction, Vector::ZERO), &sum(first, -ray.origin));
     let (u, v) = (&sum(second, base), &sum(third, base));
@@ -38,10 +32,8 @@ fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Opt
     if whole == 0.0 {
         return None;
     }
-    let mut on_border = false;
-    let mut weight = |a, b| {
+    let weight = |a, b| {
         let weight = determinant([l, a, b], whole.abs()) / whole;
-        on_border |= weight == 0.0;
         (weight >= 0.0 || border == Border::None).then_some(weight)
     };
     let (s, t) = (weight(v, p)?, weight(p, u)?);
@@ -63,7 +55,7 @@ fn meet(ray: &Ray, &[first, second, third]: &[Vector; 3], border: Border) -> Opt
     let [d, s, t] = [unrounded, s, t].map(|value| value as f32 + 0.0);
     let is_behind = unrounded < 0.0 && ray.min >= 0.0;
     let is_hit = Vector([d, s, t]).is_finite() && ray.min <= d && d <= ray.max && !is_behind;
-    is_hit.then_some(Exact { hit: Hit { d, s, t }, on_border })
+    is_hit.then_some(Hit { d, s, t })
 }
 
 /// The unit normal of a triangle that has an area, however thin, small or large it is.
@@ -77,13 +69,19 @@ pub(crate) fn normal([first, second, third]: [Vector; 3]) -> Vector {
     Vector([x, y, z].map(|component| (component / length) as f32)).normalized()
 }
 
+/// A determinant's true sign: 1, -1 or 0.
+pub(super) fn sign(columns: [&Column; 3]) -> f64 {
+    let value = determinant(columns, f64::INFINITY);
+    if value == 0.0 { 0.0 } else { 1f64.copysign(value) }
+}
+
 #[inline(always)]
-fn sum(a: Vector, b: Vector) -> Column {
+pub(super) fn sum(a: Vector, b: Vector) -> Column {
     Column::new([a, b, Vector::ZERO])
 }
 
 /// A column of a determinant: the exact sum of three vectors.
-struct Column {
+pub(super) struct Column {
     terms: [Vector; 3],
     rounded: [f64; 3],
     /// The greatest partial sum of each component, which bounds its rounding error.

@@ -25,6 +25,7 @@ mod hit;
 mod line;
 mod packed;
 pub(crate) mod patch;
+pub(crate) mod perturbation;
 pub(crate) mod picks;
 pub(crate) mod probe;
 mod set;

@@ -96,7 +96,7 @@ fn settle<P: Patch, R: Lanes>(
         let (ray, points) =
             (rays.lane(lane), patches.points.each_ref().map(|point| point.lane(lane)));
         let hit =
-            if ray.is_valid() { exact::solve(&ray, &points, P::BORDER).hit } else { Hit::BAD_RAY };
+            if ray.is_valid() { exact::solve(&ray, &points, P::BORDER) } else { Hit::BAD_RAY };
         hits.d.set_lane(lane, hit.d);
         hits.s.set_lane(lane, hit.s);
         hits.t.set_lane(lane, hit.t);

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod casts;
+mod crossings;
 mod models;
 #[path = "../ray/random.rs"]
 mod random;

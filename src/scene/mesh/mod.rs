@@ -4,6 +4,7 @@ mod batch;
 mod bundle;
 mod bytes;
 mod cast;
+mod crossings;
 mod goal;
 mod hit;
 mod leaf;
