@@ -40,6 +40,21 @@ impl<const D: usize> Face<D> {
         self.corners.iter().map(|corner| (corner.point, corner.id))
     }
 
+    /// The unit normal that is nearest to `direction`; `None` without an edge.
+    pub(super) fn normal_toward(&self, direction: Vector<D>) -> Option<Vector<D>> {
+        let [first, second, rest @ ..] = &self.corners[..] else { return None };
+        let along = (second.point - first.point).normalized();
+        let across = rest.get(rest.len() / 2).map_or(Vector::ZERO, |corner| {
+            (corner.point - first.point).rejected_from(along).normalized()
+        });
+        // Rejecting would leave nothing of a direction that lies almost in a polygon's plane.
+        let normal = along.resized::<3>().cross(across.resized()).resized();
+        Some(match normal == Vector::ZERO {
+            true => direction.rejected_from(along).normalized(),
+            false => normal * 1f32.copysign(normal.dot(direction)),
+        })
+    }
+
     pub(super) fn map(mut self, function: impl Fn(Vector<D>) -> Vector<D>) -> Self {
         for corner in &mut self.corners {
             corner.point = function(corner.point);

@@ -107,7 +107,7 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        hull_face::find(self.points, &self.outline(), direction)
+        hull_face::find(self.points, Vector([1.0; D]), &self.outline(), direction)
     }
 
     #[inline(always)]

@@ -16,7 +16,8 @@ const FLATNESS: f32 = 1e-4;
 #[derive(Clone, Copy)]
 struct View<const D: usize> {
     pivot: Vector<D>,
-    scale: f32,
+    /// The hull's stretch, over its size.
+    scale: Vector<D>,
     /// Nearer than this, two points are one, and a point is on a line or a plane.
     slack: f32,
 }
@@ -24,7 +25,7 @@ struct View<const D: usize> {
 impl<const D: usize> View<D> {
     #[inline(always)]
     fn of<R: Lanes>(&self, point: Vector<D, R>) -> Vector<D, R> {
-        (point - Vector::splat(self.pivot)) * R::splat(self.scale)
+        (point - Vector::splat(self.pivot)).times(Vector::splat(self.scale))
     }
 }
 
@@ -72,8 +73,11 @@ impl<const D: usize> Score<D> for InPlane<D> {
     }
 }
 
+/// The face that best faces `direction` once the points are scaled by `stretch`, which gives them this `outline`.
+/// Its corners are not scaled.
 pub(super) fn find<const D: usize>(
     points: &[[f32; D]],
+    stretch: Vector<D>,
     outline: &Outline<D>,
     direction: Vector<D>,
 ) -> Face<D> {
@@ -81,7 +85,8 @@ pub(super) fn find<const D: usize>(
     let size = outline.size().larger(f32::MIN_POSITIVE);
     let scale = size.inverse_binade();
     let slack = (FLATNESS * size + 4.0 * f32::EPSILON * outline.reach()) * scale;
-    let view = View { pivot: farthest(points, direction), scale, slack };
+    let view =
+        View { pivot: farthest(points, direction.times(stretch)), scale: stretch * scale, slack };
 
     let mut tip = Tip { view, normal: direction, hinge: Vector::ZERO };
     let mut edge = Vector::ZERO;

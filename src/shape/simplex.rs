@@ -80,6 +80,7 @@ macro_rules! simplex {
                 if $count > D {
                     super::hull_face::find(
                         &self.vertices.map(|vertex| vertex.0),
+                        Vector([1.0; D]),
                         &self.outline(),
                         direction,
                     )

@@ -1,7 +1,7 @@
 //! Shapes made from other shapes.
 
 use super::support::single;
-use super::{Core, Face, Outline, Packed, Support};
+use super::{Core, Face, Outline, Packed, Support, hull_face};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -119,6 +119,35 @@ fn scaled<const D: usize, R: Lanes>(
     )
 }
 
+/// Of a shape's faces at its farthest point, the one that best faces `direction` once the shape is scaled.
+///
+/// A scale changes angles, so that need not be the face which the shape itself picks. The others are found by
+/// asking again along what is left of the direction without the normals seen so far.
+fn flattest_face<const D: usize>(
+    shape: &impl Support<D>,
+    scale: Vector<D>,
+    direction: Vector<D>,
+) -> Face<D> {
+    // A factor of zero would hide the very face that it makes flat.
+    let scale = scale.normalized().map(|factor| factor.abs().larger(1e-12).copysign(factor));
+    let (mut asked, mut seen) = (direction.times(scale).normalized(), Vector::ZERO);
+    let (mut best, mut best_facing) = (Face::default(), f32::NEG_INFINITY);
+    for _ in 0..D {
+        let face = shape.face(asked);
+        let Some(normal) = face.normal_toward(asked) else { break };
+        let facing = normal.zip(scale, |along, factor| along / factor).normalized().dot(direction);
+        if facing > best_facing {
+            (best, best_facing) = (face, facing);
+        }
+        seen = normal.rejected_from(seen);
+        asked = asked.rejected_from(seen).normalized();
+        if asked == Vector::ZERO {
+            break;
+        }
+    }
+    best
+}
+
 impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
@@ -129,9 +158,12 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
         scaled(single(&self.shape), self.scale).outline
     }
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        let direction = direction.times(self.scale).normalized();
-        let rounding = direction * self.shape.outline().radius;
-        self.shape.face(direction).map(|point| (point + rounding).times(self.scale))
+        let face = match self.shape.hull_points() {
+            Some(points) => hull_face::find(points, self.scale, &self.outline(), direction),
+            None => flattest_face(&self.shape, self.scale, direction),
+        };
+        let rounding = direction.times(self.scale).normalized() * self.shape.outline().radius;
+        face.map(|point| (point + rounding).times(self.scale))
     }
     #[inline(always)]
     fn form(&self) -> Option<u8> {

@@ -7,6 +7,7 @@ mod families;
 mod judge;
 mod manifolds;
 mod reference;
+mod scaled;
 mod sweeps;
 
 use std::sync::LazyLock;
