@@ -81,6 +81,16 @@ enum Found<const D: usize> {
     Touch(f32, Contact<D>),
 }
 
+impl<const D: usize> Found<D> {
+    /// For shapes that meet sooner than the next time that `f32` holds.
+    fn into_touch(self) -> Self {
+        match self {
+            Self::Touch(time, contact) => Self::Touch(time, Contact { converged: true, ..contact }),
+            other => other,
+        }
+    }
+}
+
 fn check<const D: usize>(frame: &Frame<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
     if !frame.valid {
         return Err(frame.error());
@@ -157,13 +167,17 @@ fn turning<const D: usize>(
         difference::of_moved(&a.shape, a_pose, &b.shape, b_pose)
     };
 
-    let (mut time, mut horizon, mut plane) = (0.0, 1.0, None);
+    // Positions along the way round by a share of the first span, so no later frame may be judged more finely.
+    let least_tolerance = first.tolerance / first.scale;
+
+    let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
     let mut last = Found::AtStart;
     for _ in 0..MAX_ADVANCES {
-        let (frame, probe) = pair_at(time);
+        let (mut frame, probe) = pair_at(time);
         if !frame.valid {
             return Err(frame.error());
         }
+        frame.tolerance = frame.tolerance.larger(least_tolerance * frame.scale);
         let start = match plane {
             None => Start::cold(-frame.inner().point),
             Some(Plane::InA(direction)) => Start { direction, is_warm: true },
@@ -171,6 +185,16 @@ fn turning<const D: usize>(
                 Start { direction: frame.b_axes.apply(normal), is_warm: true }
             }
         };
+        // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.
+        if start.is_warm && start.direction.dot(probe(start.direction, true).point) > -frame.radius
+        {
+            let middle = 0.5 * (reached + time);
+            if middle == reached || middle == time {
+                return Ok(last.into_touch());
+            }
+            time = middle;
+            continue;
+        }
         let goal =
             Goal { near: frame.share(0.25), far: f32::INFINITY, precision: frame.share(0.5) };
         let nearest = nearest::search(&probe, start, goal, true);
@@ -232,10 +256,9 @@ fn turning<const D: usize>(
         });
         let next = if step >= 1.0 - time { 1.0 } else { time + step };
         if next == time {
-            // The shapes meet sooner than the next time that `f32` holds.
-            return Ok(Found::Touch(time, Contact { converged: true, ..contact }));
+            return Ok(last.into_touch());
         }
-        (time, horizon, plane) = (next, 4.0 * step, Some(kept_by));
+        (reached, time, horizon, plane) = (time, next, 4.0 * step, Some(kept_by));
     }
     Ok(last)
 }

@@ -1,9 +1,11 @@
 //! Sweeps and rays against the reference.
 
-use crampon::convex::{Motion, sweep};
+use std::f32::consts::PI;
+
+use crampon::convex::{Impact, Motion, sweep};
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::ray::Ray;
-use crampon::shape::{Cuboid, HalfSpace, Sphere, Support};
+use crampon::shape::{Capsule, Cone, Cuboid, HalfSpace, Shape, Sphere, Support};
 use fastrand::Rng;
 
 use crate::families::{Kernel, collision_course, in_cube, pick};
@@ -40,7 +42,7 @@ fn turning_sweeps_find_the_first_touch() {
 fn a_spinning_blade_meets_a_ball_that_both_of_its_ends_miss() {
     let blade = Cuboid::new([2.0, 0.0, 0.1]).at([0.0; 3]);
     let ball = Sphere { radius: 0.5 }.at([0.0, 1.0, 0.0]);
-    let half_turn = Motion::new([0.0; 3], [0.0, 0.0, std::f32::consts::PI]);
+    let half_turn = Motion::new([0.0; 3], [0.0, 0.0, PI]);
     let impact = sweep(&blade, half_turn, &ball, Motion::NONE).unwrap().unwrap();
     // The blade is tangent to the ball at 60 degrees.
     assert!((impact.time - 1.0 / 3.0).abs() < 1e-4, "{impact:?}");
@@ -169,5 +171,65 @@ fn a_ray_into_the_rim_of_a_thin_capsules_cap_gets_a_supporting_normal() {
             let found = shape.posed().cast(&ray).unwrap();
             assert_eq!(judge::cast(&shape.body, &ray, found), Ok(()), "{radius} {ray:?}");
         }
+    }
+}
+
+/// The travel is 1e5 to 1e9 times the thickness, so one `f32` step of time can be longer than both shapes are thick.
+#[test]
+fn a_turning_speck_meets_the_near_side_of_a_pane_from_any_distance() {
+    let mut rng = Rng::with_seed(14);
+    for _ in 0..20 * *COUNT {
+        let half = pick(&mut rng, [1e-6, 1e-5, 1e-4]);
+        let speck = pick::<Shape, 3>(
+            &mut rng,
+            [
+                Cuboid::new([half; 3]).into(),
+                Capsule { radius: half, half_height: half }.into(),
+                Cone { radius: half, half_height: half }.into(),
+            ],
+        );
+        let axes = Rotation::from_scaled_axis(in_cube(&mut rng, 3.0, false));
+        let pane = Cuboid::new([1.0, 0.0, 1.0]).at(Pose::new([0.0; 3], axes));
+        let [x, z, _] = in_cube(&mut rng, 1.0, true);
+        let (height, time) = (pick(&mut rng, [10.0, 200.0, 1000.0]), 0.05 + 0.9 * rng.f32());
+        let start = axes.apply(Vector([x, 1.0, z]) * height);
+        let flight = Motion::new(start * (-1.0 / time), in_cube(&mut rng, 3.0, false));
+        let found = sweep(&pane, Motion::NONE, &speck.at(start), flight).unwrap();
+        let is_right = |Impact { time: found, contact, .. }| {
+            (-1e-6..1e-5 + 2.0 * half / height).contains(&(time - found))
+                && contact.converged
+                && contact.normal.dot(axes.apply(Vector::axis(1))) > 0.5
+        };
+        assert!(found.is_some_and(is_right), "{found:?} {speck:?} {start:?} {flight:?}");
+    }
+}
+
+#[test]
+fn turning_specks_meet_head_on_from_any_distance() {
+    let mut rng = Rng::with_seed(15);
+    for _ in 0..10 * *COUNT {
+        let speck = Cuboid::new([pick(&mut rng, [1e-6, 1e-5]); 3]);
+        // Whole numbers, so that the centres meet exactly, at a time that `f32` does not hold.
+        let step = Vector(in_cube(&mut rng, 100.0, false).map(f32::ceil)) + Vector([0.5; 3]);
+        let [a_turn, b_turn] = [(); 2].map(|()| in_cube(&mut rng, 3.0, false));
+        let (a_motion, b_motion) =
+            (Motion::new(step * 2.0, a_turn), Motion::new(-step * 5.0, b_turn));
+        let found = sweep(&speck.at([0.0; 3]), a_motion, &speck.at(step * 3.0), b_motion).unwrap();
+        assert!(found.is_some_and(|hit| (hit.time - 3.0 / 7.0).abs() < 1e-5), "{found:?} {step:?}");
+    }
+}
+
+/// The blade spins about the line that the speck comes along, and makes many turns before the speck is within reach.
+#[test]
+fn a_fast_blade_without_thickness_meets_a_speck() {
+    let mut rng = Rng::with_seed(16);
+    let (blade, speck) = (Cuboid::new([1.0, 0.0, 0.25]).at([0.0; 3]), Cuboid::new([1e-6; 3]));
+    for _ in 0..*COUNT {
+        let spin = 30.0 + 270.0 * rng.f32();
+        let (whirl, start) = (Motion::new([0.0; 3], [0.0, 0.0, spin]), [0.0, 0.75, 1.0]);
+        let found = sweep(&blade, whirl, &speck.at(start), [0.0, 0.0, -1.0]).unwrap();
+        // It is within reach from 0.75 on, and an end of the blade comes by every half turn.
+        let is_in_time = |hit: Impact| (0.7499..0.7501 + PI / spin).contains(&hit.time);
+        assert!(found.is_some_and(is_in_time), "{found:?} {spin}");
     }
 }
