@@ -12,20 +12,11 @@ if(CMAKE_CROSSCOMPILING AND NOT CRAMPON_RUST_TARGET)
 endif()
 find_program(CRAMPON_CARGO cargo REQUIRED)
 
-# Both libraries are made of one object, in which link-time optimisation has left only crampon_* visible.
-# Rust's own archive is not used: it carries a sqrtf, a memcpy and more that would replace the program's.
 set(cargo_folder ${PROJECT_BINARY_DIR}/cargo)
 set(object ${cargo_folder}/crampon${CMAKE_C_OUTPUT_EXTENSION})
-if(CRAMPON_RUST_TARGET)
-    list(APPEND cargo_options --target ${CRAMPON_RUST_TARGET})
-endif()
-if(CRAMPON_RUST_CPU)
-    set(cargo_environment "RUSTFLAGS=$ENV{RUSTFLAGS} -Ctarget-cpu=${CRAMPON_RUST_CPU}")
-endif()
 add_custom_target(crampon_object
-    COMMAND ${CMAKE_COMMAND} -E env ${cargo_environment} ${CRAMPON_CARGO} rustc --quiet --release --lib
-        --features standalone --crate-type staticlib --target-dir ${cargo_folder} ${cargo_options}
-        -- --emit=obj=${object}
+    COMMAND ${CMAKE_COMMAND} -DCARGO=${CRAMPON_CARGO} -DRUST_TARGET=${CRAMPON_RUST_TARGET} -DRUST_CPU=${CRAMPON_RUST_CPU}
+        -DFOLDER=${cargo_folder} -DOBJECT=${object} -P object.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     BYPRODUCTS ${object}
     COMMENT "Compiling crampon"
