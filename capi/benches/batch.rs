@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crampon::convex::{Indexed, Motion, Scratch, Zipped, contact_within, overlap};
 use crampon::math::{Pose, Rotation};
-use crampon::ray::Ray;
+use crampon::ray::{Hit, Ray};
 use crampon::scene::{Block, Mesh, MeshHit};
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, Hull, Posed, Rounded, Shape, Sphere, Support, Triangle,
@@ -15,6 +15,7 @@ use crampon::{Batch, QueryError};
 use crampon_c::convex::solid;
 use crampon_c::mesh::{self, MeshSource};
 use crampon_c::pairs::Pairs;
+use crampon_c::ray::{PatchKind, crampon_patch_hit_batch};
 use crampon_c::scratch::{crampon_scratch_bytes, crampon_scratch_init};
 use crampon_c::status::Status;
 use fastrand::Rng;
@@ -175,6 +176,19 @@ fn rays(random: &mut Rng) {
         );
     }
     assert_eq!(rust, c);
+
+    let (mut rust, mut c) = (vec![Hit::MISS; COUNT], vec![Hit::MISS; COUNT]);
+    let (kind, hits) = (PatchKind::Triangle as u32, c.as_mut_ptr().cast());
+    compare(
+        "rays on a triangle",
+        || {
+            Batch::new()
+                .rays_on_patch(&rays, &triangles[0], black_box(&mut rust))
+                .expect("equal lengths")
+        },
+        // SAFETY: every array is as long as its count says.
+        || unsafe { crampon_patch_hit_batch(kind, vertices, 1, rays.as_ptr().cast(), COUNT, hits) },
+    );
 }
 
 fn main() {

@@ -71,7 +71,7 @@ enum CramponStatus
     CRAMPON_NOT_FINITE = -9,
     // A count is past a limit.
     CRAMPON_TOO_LARGE = -10,
-    // Stored bytes are damaged, or were made by another version.
+    // Stored bytes are damaged, or of an unknown layout.
     CRAMPON_BAD_BYTES = -11,
     // The mesh is read in place from bytes, and cannot be changed.
     CRAMPON_READ_ONLY = -12,
@@ -683,7 +683,7 @@ typedef struct CramponMeshHit {
     float normal[3];
 } CramponMeshHit;
 
-// Whether a hit counts. `ray` is its place in a batch, or 0. Hits come in no fixed order, and some twice.
+// Whether a hit counts. `ray` is its place in a batch, or 0. Hits come in no fixed order, and some more than once.
 typedef bool (*CramponMeshHitFilter)(void *context, size_t ray, const struct CramponMeshHit *hit);
 
 // A batch's answer to whether a ray meets anything: `CRAMPON_MISS`, `CRAMPON_HIT` or `CRAMPON_BAD_RAY`.
@@ -1067,7 +1067,7 @@ CramponStatus crampon_mesh_build(struct CramponMesh *mesh,
 // Moves the triangles, which keep their number and order, much faster than a build.
 CramponStatus crampon_mesh_refit(struct CramponMesh *mesh, const struct CramponMeshSource *source);
 
-// Stamps a built mesh with the version and a checksum. The first `*length` bytes of its memory can then be stored.
+// Stamps a built mesh with its layout and a checksum. The first `*length` bytes of its memory can then be stored.
 CramponStatus crampon_mesh_to_bytes(struct CramponMesh *mesh, size_t *length);
 
 // Checks stored bytes, at a multiple of `CRAMPON_ALIGNMENT`, and reads the mesh where they lie, such as in flash.
@@ -1092,6 +1092,7 @@ CramponStatus crampon_mesh_any_hit(const struct CramponMesh *mesh,
                                    void *context);
 
 // Writes the closest `capacity` crossings in order, and sets `*count` to how many there are in all.
+// Without end, a ray crosses a closed mesh an even number of times from outside, and an odd number from inside.
 CramponStatus crampon_mesh_all_hits(const struct CramponMesh *mesh,
                                     const struct CramponRay3 *ray,
                                     CramponMeshHitFilter filter,

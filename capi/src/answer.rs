@@ -2,7 +2,7 @@
 
 use crampon::{QueryError, convex};
 
-use crate::memory::one_mut;
+use crate::memory::out;
 use crate::status::Status;
 
 pub(crate) type Found<T> = Result<Option<T>, QueryError>;
@@ -127,7 +127,7 @@ pub(crate) unsafe fn reply<T, A: From<Found<T>>>(
     found: Found<T>,
 ) -> Result<bool, Status> {
     let status = found.as_ref().map(Option::is_some).map_err(|&error| error.into());
-    *one_mut(answer)? = found.into();
+    out(answer)?.write(found.into());
     status
 }
 

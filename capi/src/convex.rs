@@ -5,7 +5,7 @@ use crampon::{Batch, shape};
 
 use crate::answer::{Contact, Distance, Estimate, Impact, Manifold, ShapeHit, reply};
 use crate::math::{Aabb, HalfSpace, Motion, Ray, WarmStart};
-use crate::memory::{Mirror, many, many_mut, one, one_mut, optional, read};
+use crate::memory::{Answer, Mirror, many, one, optional, out, read};
 use crate::pairs::{Checked, Pairs};
 use crate::scratch::{Scratch, polytopes};
 use crate::shape::{Posed, Shape};
@@ -31,11 +31,11 @@ pub(crate) unsafe fn motion<const D: usize>(
 unsafe fn batch<const D: usize, A>(
     pairs: *const Pairs<D>,
     answers: *mut A,
-    query: impl FnOnce(&Checked<D>, &mut [A]) -> Result<Result<(), crampon::Error>, Status>,
+    query: impl FnOnce(&Checked<D>, &mut [Answer<A>]) -> Result<Result<(), crampon::Error>, Status>,
 ) -> Status {
     run(|| {
         let pairs = Checked::new(pairs)?;
-        query(&pairs, many_mut(answers, pairs.count)?)
+        query(&pairs, Answer::places(answers, pairs.count)?)
     })
 }
 
@@ -50,7 +50,7 @@ macro_rules! exports {
             count: usize,
         ) -> Status {
             run(|| {
-                *one_mut(shape)? = Shape::of_hull(shape::Hull::new(many(points.cast(), count)?)?);
+                out(shape)?.write(Shape::of_hull(shape::Hull::new(many(points.cast(), count)?)?));
                 Ok(())
             })
         }
@@ -79,7 +79,7 @@ macro_rules! exports {
             distance: *mut f32,
         ) -> Status {
             run(|| {
-                *one_mut(distance)? = convex::distance(read(a)?, read(b)?)?;
+                out(distance)?.write(convex::distance(read(a)?, read(b)?)?);
                 Ok(())
             })
         }
@@ -96,7 +96,7 @@ macro_rules! exports {
             let cold = &mut Default::default();
             run(|| {
                 reply(
-                    one_mut(answer)?,
+                    out(answer)?.as_mut_ptr(),
                     warm_or(warm, cold)?.contact(read(a)?, read(b)?, max_distance),
                 )
             })
@@ -114,7 +114,7 @@ macro_rules! exports {
             let (cold, scratch) = (&mut Default::default(), &mut Polytope::<16>::new());
             run(|| {
                 reply(
-                    one_mut(answer)?,
+                    out(answer)?.as_mut_ptr(),
                     scratch.contact(read(a)?, read(b)?, max_distance, warm_or(warm, cold)?),
                 )
             })
@@ -132,7 +132,7 @@ macro_rules! exports {
             let cold = &mut Default::default();
             run(|| {
                 reply(
-                    one_mut(answer)?,
+                    out(answer)?.as_mut_ptr(),
                     warm_or(warm, cold)?.manifold(read(a)?, read(b)?, max_distance),
                 )
             })
@@ -192,7 +192,7 @@ macro_rules! exports {
         #[unsafe(export_name = concat!("crampon_bounds", $d))]
         pub unsafe extern "C" fn bounds(shape: *const Posed<$d>, bounds: *mut Aabb<$d>) -> Status {
             run(|| {
-                *one_mut(Aabb::rust(bounds))? = read(shape)?.bounds()?;
+                out(Aabb::rust(bounds))?.write(read(shape)?.bounds()?);
                 Ok(())
             })
         }
@@ -211,8 +211,8 @@ macro_rules! exports {
             closest: *mut f32,
         ) -> Status {
             run(|| {
-                *one_mut(closest.cast())? =
-                    read(shape)?.closest_point(*one(point.cast::<[f32; $d]>())?)?;
+                out(closest.cast())?
+                    .write(read(shape)?.closest_point(*one(point.cast::<[f32; $d]>())?)?);
                 Ok(())
             })
         }
@@ -317,7 +317,7 @@ macro_rules! exports {
         ) -> Status {
             run(|| {
                 let (shapes, answers) =
-                    (many(Posed::rust(shapes), count)?, many_mut(answers, count)?);
+                    (many(Posed::rust(shapes), count)?, Answer::places(answers, count)?);
                 Ok(Batch::new().ground_contact(read(ground)?, shapes, max_distance, answers))
             })
         }
@@ -331,7 +331,8 @@ macro_rules! exports {
             answers: *mut ShapeHit<$d>,
         ) -> Status {
             run(|| {
-                let (rays, answers) = (many(Ray::rust(rays), count)?, many_mut(answers, count)?);
+                let (rays, answers) =
+                    (many(Ray::rust(rays), count)?, Answer::places(answers, count)?);
                 Ok(Batch::new().cast_shape(read(shape)?, rays, answers))
             })
         }

@@ -2,7 +2,7 @@
 
 use crampon::math::Rotation;
 
-use crate::memory::{Mirror, one, one_mut};
+use crate::memory::{Mirror, one, out};
 use crate::status::{Status, run};
 
 /// A rotation about the origin followed by a move.
@@ -98,6 +98,7 @@ pub unsafe extern "C" fn crampon_set_rotation2(pose: *mut Pose<2>, radians: f32)
 }
 
 unsafe fn turn<const D: usize>(pose: *mut Pose<D>, rotation: Rotation<D>) -> Result<(), Status> {
-    one_mut(pose)?.rotation = rotation.to_quaternion();
+    // The position need not be set yet.
+    (&raw mut (*out(pose)?.as_mut_ptr()).rotation).write(rotation.to_quaternion());
     Ok(())
 }

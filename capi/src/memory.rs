@@ -1,7 +1,10 @@
-//! From the caller's pointers to references.
+//! From the caller's pointers to references. Outputs and raw memory may be uninitialised, so they are `MaybeUninit`
+//! until they are written.
 
+use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
+use crampon::QueryError;
 use crampon::scene::Block;
 
 use crate::status::Status;
@@ -61,6 +64,47 @@ pub(crate) unsafe fn many_mut<'a, T>(pointer: *mut T, count: usize) -> Result<&'
     Ok(NonNull::slice_from_raw_parts(checked(pointer, count)?, count).as_mut())
 }
 
+/// The place for one output.
+#[inline(always)]
+pub(crate) unsafe fn out<'a, T>(pointer: *mut T) -> Result<&'a mut MaybeUninit<T>, Status> {
+    one_mut(pointer.cast())
+}
+
+/// The places for `count` outputs.
+#[inline(always)]
+pub(crate) unsafe fn outs<'a, T>(
+    pointer: *mut T,
+    count: usize,
+) -> Result<&'a mut [MaybeUninit<T>], Status> {
+    many_mut(pointer.cast(), count)
+}
+
+/// Gives each place a value, for the library's calls that take a slice of values.
+#[inline(always)]
+pub(crate) fn filled<T: Copy>(places: &mut [MaybeUninit<T>], value: T) -> &mut [T] {
+    places.fill(MaybeUninit::new(value));
+    // SAFETY: each place was just written.
+    unsafe { &mut *(core::ptr::from_mut(places) as *mut [T]) }
+}
+
+/// The place for one answer of a batch that converts its answers, and so needs no [`filled`] slice.
+#[repr(transparent)]
+pub(crate) struct Answer<T>(MaybeUninit<T>);
+
+impl<Found, T: From<Result<Found, QueryError>>> From<Result<Found, QueryError>> for Answer<T> {
+    #[inline(always)]
+    fn from(found: Result<Found, QueryError>) -> Self {
+        Self(MaybeUninit::new(found.into()))
+    }
+}
+
+impl<T> Answer<T> {
+    #[inline(always)]
+    pub unsafe fn places<'a>(pointer: *mut T, count: usize) -> Result<&'a mut [Self], Status> {
+        many_mut(pointer.cast(), count)
+    }
+}
+
 /// As [`many_mut`], but null gives no elements.
 #[inline(always)]
 pub(crate) unsafe fn optional<'a, T>(pointer: *mut T, count: usize) -> Result<&'a mut [T], Status> {
@@ -78,7 +122,7 @@ pub(crate) unsafe fn read<'a, T: Mirror>(pointer: *const T) -> Result<&'a T::Rus
 pub(crate) unsafe fn memory<'a, T>(
     start: *mut core::ffi::c_void,
     bytes: usize,
-) -> Result<&'a mut [T], Status> {
+) -> Result<&'a mut [MaybeUninit<T>], Status> {
     const { assert!(align_of::<T>() <= ALIGNMENT && align_of::<Block>() == ALIGNMENT) };
     checked(start.cast::<Block>(), 1)?;
     if bytes < size_of::<T>() {
@@ -97,13 +141,15 @@ pub(crate) struct Blocks {
     count: usize,
 }
 
-impl From<&mut [Block]> for Blocks {
-    fn from(blocks: &mut [Block]) -> Self {
-        Self { count: blocks.len(), start: Some(NonNull::from(blocks).cast()) }
-    }
-}
-
 impl Blocks {
+    /// The first `count` blocks of some memory, cleared. Whatever else can refuse a build must come first, since a
+    /// refused build leaves the memory as it was.
+    pub fn cleared(memory: &mut [MaybeUninit<Block>], count: usize) -> Result<Self, Status> {
+        let refusal = if count == usize::MAX { Status::TooLarge } else { Status::NoRoom };
+        let blocks = filled(memory.get_mut(..count).ok_or(refusal)?, Block::ZERO);
+        Ok(Self { count, start: Some(NonNull::from(blocks).cast()) })
+    }
+
     /// Blocks that [`as_mut`](AsMut::as_mut) must never be called on.
     pub fn read_only(blocks: &[Block]) -> Self {
         Self { count: blocks.len(), start: Some(NonNull::from(blocks).cast()) }

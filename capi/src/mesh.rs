@@ -3,13 +3,16 @@
 use core::ffi::c_void;
 
 use crampon::Batch;
+use crampon::ray::Outcome;
 use crampon::scene::{self, Block, MeshRef, Triangles};
 use crampon::shape::Posed as Placed;
 
 use crate::answer::{Found, Impact, Manifold, reply, split};
 use crate::convex::motion;
 use crate::math::{Aabb, Motion, Pose, Ray};
-use crate::memory::{Blocks, Mirror, bytes_of, many, many_mut, memory, one, one_mut, read};
+use crate::memory::{
+    Blocks, Mirror, bytes_of, filled, many, memory, one, one_mut, out, outs, read,
+};
 use crate::ray::{AnyHit, reply_hit};
 use crate::shape::Posed;
 use crate::status::{Status, run};
@@ -58,7 +61,7 @@ pub struct MeshImpact {
     pub triangle: u32,
 }
 
-/// Whether a hit counts. `ray` is its place in a batch, or 0. Hits come in no fixed order, and some twice.
+/// Whether a hit counts. `ray` is its place in a batch, or 0. Hits come in no fixed order, and some more than once.
 pub type MeshHitFilter =
     Option<unsafe extern "C" fn(context: *mut c_void, ray: usize, hit: *const MeshHit) -> bool>;
 
@@ -80,6 +83,9 @@ impl From<Found<scene::MeshImpact>> for MeshImpact {
         Self { impact: Impact::new(status, impact), triangle }
     }
 }
+
+/// Few rays cross a mesh more often than this.
+const FEW_CROSSINGS: usize = 64;
 
 struct Stored {
     mesh: scene::Mesh<Blocks>,
@@ -142,11 +148,12 @@ pub unsafe extern "C" fn crampon_mesh_build(
     source: *const MeshSource,
 ) -> Status {
     run(|| {
-        let (place, blocks) = (one_mut(mesh.cast())?, memory::<Block>(start, bytes)?);
-        *place = Stored {
-            mesh: scene::Mesh::build(blocks.into(), triangles(source)?)?,
-            is_writable: true,
-        };
+        let (place, memory, triangles) =
+            (out(mesh.cast())?, memory(start, bytes)?, triangles(source)?);
+        triangles.check()?;
+        let blocks =
+            Blocks::cleared(memory, scene::Mesh::blocks_needed(one(source)?.triangle_count))?;
+        place.write(Stored { mesh: scene::Mesh::build(blocks, triangles)?, is_writable: true });
         Ok(())
     })
 }
@@ -157,11 +164,11 @@ pub unsafe extern "C" fn crampon_mesh_refit(mesh: *mut Mesh, source: *const Mesh
     run(|| Ok(writable(mesh)?.refit(triangles(source)?)))
 }
 
-/// Stamps a built mesh with the version and a checksum. The first `*length` bytes of its memory can then be stored.
+/// Stamps a built mesh with its layout and a checksum. The first `*length` bytes of its memory can then be stored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crampon_mesh_to_bytes(mesh: *mut Mesh, length: *mut usize) -> Status {
     run(|| {
-        *one_mut(length)? = writable(mesh)?.to_bytes().len();
+        out(length)?.write(writable(mesh)?.to_bytes().len());
         Ok(())
     })
 }
@@ -175,8 +182,8 @@ pub unsafe extern "C" fn crampon_mesh_from_bytes(
 ) -> Status {
     run(|| {
         let blocks = Blocks::read_only(many(start.cast(), bytes / size_of::<Block>())?);
-        *one_mut(mesh.cast())? =
-            Stored { mesh: scene::Mesh::from_blocks(blocks)?, is_writable: false };
+        out(mesh.cast())?
+            .write(Stored { mesh: scene::Mesh::from_blocks(blocks)?, is_writable: false });
         Ok(())
     })
 }
@@ -189,7 +196,7 @@ pub unsafe extern "C" fn crampon_mesh_bounds(
     bounds: *mut Aabb<3>,
 ) -> Status {
     run(|| {
-        *one_mut(Aabb::rust(bounds))? = placed(mesh, pose)?.bounds()?;
+        out(Aabb::rust(bounds))?.write(placed(mesh, pose)?.bounds()?);
         Ok(())
     })
 }
@@ -226,6 +233,7 @@ pub unsafe extern "C" fn crampon_mesh_any_hit(
 }
 
 /// Writes the closest `capacity` crossings in order, and sets `*count` to how many there are in all.
+/// Without end, a ray crosses a closed mesh an even number of times from outside, and an odd number from inside.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crampon_mesh_all_hits(
     mesh: *const Mesh,
@@ -238,9 +246,18 @@ pub unsafe extern "C" fn crampon_mesh_all_hits(
 ) -> Status {
     let accept = accepts(filter, context);
     run(|| {
-        let (hits, count) = (many_mut(MeshHit::rust(hits), capacity)?, one_mut(count)?);
-        *count = borrow(mesh)?.all_hits_where(read(ray)?, hits, |hit| accept(0, hit))?;
-        Ok(*count > 0)
+        let (places, count) = (outs(MeshHit::rust(hits), capacity)?, out(count)?);
+        let (mesh, ray, mut room) = (borrow(mesh)?, read(ray)?, FEW_CROSSINGS);
+        // Filling all of a large array would take longer than the search, so it is filled only as far as needed.
+        loop {
+            let hits = places.get_mut(..room.min(capacity)).unwrap_or_default();
+            let hits = filled(hits, scene::MeshHit::MISS);
+            let found = *count.write(mesh.all_hits_where(ray, hits, |hit| accept(0, hit))?);
+            if found.min(capacity) <= room {
+                return Ok(found > 0);
+            }
+            room = found;
+        }
     })
 }
 
@@ -255,15 +272,11 @@ pub unsafe extern "C" fn crampon_mesh_closest_hit_batch(
     hits: *mut MeshHit,
 ) -> Status {
     run(|| {
-        let (rays, hits) = (many(Ray::rust(rays), count)?, many_mut(MeshHit::rust(hits), count)?);
+        let (mesh, rays) = (borrow(mesh)?, many(Ray::rust(rays), count)?);
+        let hits = filled(outs(MeshHit::rust(hits), count)?, scene::MeshHit::MISS);
         Ok(match filter {
-            None => Batch::new().closest_hits(&borrow(mesh)?, rays, hits),
-            _ => Batch::new().closest_hits_where(
-                &borrow(mesh)?,
-                rays,
-                hits,
-                accepts(filter, context),
-            ),
+            None => Batch::new().closest_hits(&mesh, rays, hits),
+            _ => Batch::new().closest_hits_where(&mesh, rays, hits, accepts(filter, context)),
         })
     })
 }
@@ -279,13 +292,11 @@ pub unsafe extern "C" fn crampon_mesh_any_hit_batch(
     answers: *mut AnyHit,
 ) -> Status {
     run(|| {
-        let (rays, answers) =
-            (many(Ray::rust(rays), count)?, many_mut(AnyHit::rust(answers), count)?);
+        let (mesh, rays) = (borrow(mesh)?, many(Ray::rust(rays), count)?);
+        let answers = filled(outs(AnyHit::rust(answers), count)?, Outcome::Miss);
         Ok(match filter {
-            None => Batch::new().any_hits(&borrow(mesh)?, rays, answers),
-            _ => {
-                Batch::new().any_hits_where(&borrow(mesh)?, rays, answers, accepts(filter, context))
-            }
+            None => Batch::new().any_hits(&mesh, rays, answers),
+            _ => Batch::new().any_hits_where(&mesh, rays, answers, accepts(filter, context)),
         })
     })
 }

@@ -7,7 +7,7 @@ use crampon::shape::Triangle;
 use crampon::{Batch, QueryError};
 
 use crate::math::Ray;
-use crate::memory::{ALIGNMENT, Mirror, many, many_mut, memory, one, one_mut, read};
+use crate::memory::{ALIGNMENT, Mirror, filled, many, memory, one, out, outs, read};
 use crate::status::{Status, run};
 
 /// Which points `p0 + s*u + t*v` belong to a patch, and what its nine floats are.
@@ -90,9 +90,9 @@ pub(crate) unsafe fn reply_hit<T: Mirror>(
     found: Result<Option<T::Rust>, QueryError>,
     miss: T::Rust,
 ) -> Result<bool, Status> {
-    let (place, found) = (one_mut(T::rust(hit))?, found?);
+    let (place, found) = (out(T::rust(hit))?, found?);
     let is_hit = found.is_some();
-    *place = found.unwrap_or(miss);
+    place.write(found.unwrap_or(miss));
     Ok(is_hit)
 }
 
@@ -117,11 +117,16 @@ pub unsafe extern "C" fn crampon_patch_hit_batch(
     ray_count: usize,
     hits: *mut Hit,
 ) -> Status {
-    let (batch, hits) = (Batch::new(), |count| many_mut(Hit::rust(hits), count));
+    let batch = Batch::new();
+    let hits = |count| {
+        outs(Hit::rust(hits), count)
+            .map(|places| filled(places, ray::Hit { d: 0.0, s: 0.0, t: 0.0 }))
+    };
     with_kind!(kind, P => Ok(match (many(Ray::rust(rays), ray_count)?, many(patches.cast::<P>(), patch_count)?) {
         (rays, [patch]) => batch.rays_on_patch(rays, patch, hits(ray_count)?),
         ([ray], patches) => batch.ray_on_patches(ray, patches, hits(patch_count)?),
-        (rays, patches) => batch.rays_on_patches(rays, patches, hits(ray_count.min(patch_count))?),
+        _ if ray_count != patch_count => return Err(Status::LengthMismatch),
+        (rays, patches) => batch.rays_on_patches(rays, patches, hits(ray_count)?),
     }))
 }
 
@@ -164,7 +169,7 @@ pub unsafe extern "C" fn crampon_set_build(
     count: usize,
 ) -> Status {
     with_kind!(kind, P => {
-        let (set, patches) = (one_mut(set)?, many(patches.cast::<P>(), count)?);
+        let (set, patches) = (out(set)?, many(patches.cast::<P>(), count)?);
         let stored = memory::<Stored<P>>(start, bytes)?.first_mut().ok_or(Status::NoRoom)?;
         let is_finite = |&value: &f32| value.is_finite();
         if count > SET_CAPACITY {
@@ -173,10 +178,11 @@ pub unsafe extern "C" fn crampon_set_build(
             return Err(Status::NotFinite);
         }
         // A set is plain numbers. It is zeroed in place, as a new one would not fit on the stack.
-        core::ptr::write_bytes(stored, 0, 1);
+        stored.as_mut_ptr().write_bytes(0, 1);
+        let stored = stored.assume_init_mut();
         stored.kind = kind;
         stored.patches.clear();
-        *set = start.cast();
+        set.write(start.cast());
         Ok(patches.iter().try_for_each(|patch| stored.patches.push(patch)))
     })
 }
@@ -205,8 +211,8 @@ pub unsafe extern "C" fn crampon_set_closest_hit_batch(
     count: usize,
     hits: *mut SetHit,
 ) -> Status {
-    let (rays, hits) = (many(Ray::rust(rays), count), many_mut(SetHit::rust(hits), count));
-    with_set!(set, patches => Ok(Batch::new().closest_in_set(patches, rays?, hits?)))
+    let (rays, hits) = (many(Ray::rust(rays), count), outs(SetHit::rust(hits), count));
+    with_set!(set, patches => Ok(Batch::new().closest_in_set(patches, rays?, filled(hits?, ray::SetHit::MISS))))
 }
 
 /// Whether each ray meets any patch.
@@ -217,6 +223,6 @@ pub unsafe extern "C" fn crampon_set_any_hit_batch(
     count: usize,
     answers: *mut AnyHit,
 ) -> Status {
-    let (rays, answers) = (many(Ray::rust(rays), count), many_mut(AnyHit::rust(answers), count));
-    with_set!(set, patches => Ok(Batch::new().any_in_set(patches, rays?, answers?)))
+    let (rays, answers) = (many(Ray::rust(rays), count), outs(AnyHit::rust(answers), count));
+    with_set!(set, patches => Ok(Batch::new().any_in_set(patches, rays?, filled(answers?, Outcome::Miss))))
 }

@@ -5,7 +5,7 @@ use core::ffi::c_void;
 use crampon::convex::Scratch as Polytope;
 use crampon::scene::Block;
 
-use crate::memory::{ALIGNMENT, many_mut, memory, one, one_mut};
+use crate::memory::{ALIGNMENT, many_mut, memory, one, out, outs};
 use crate::status::{Status, run};
 
 /// Working memory for batches of contacts or manifolds, in the caller's memory. Each thread needs its own.
@@ -34,14 +34,16 @@ pub unsafe extern "C" fn crampon_scratch_init(
     bytes: usize,
 ) -> Status {
     run(|| {
-        let (scratch, blocks) = (one_mut(scratch)?, memory::<Block>(start, bytes)?);
+        let (scratch, blocks) = (out(scratch)?, memory::<Block>(start, bytes)?);
         let lanes = MOST_LANES.min((size_of_val(blocks) - ALIGNMENT) / size_of::<Polytope>());
         if lanes == 0 {
             return Err(Status::NoRoom);
         }
         start.cast::<usize>().write(lanes);
-        polytopes(start.cast())?.fill_with(Polytope::new);
-        *scratch = start.cast();
+        for place in outs(start.byte_add(ALIGNMENT).cast::<Polytope>(), lanes)? {
+            place.write(Polytope::new());
+        }
+        scratch.write(start.cast());
         Ok(())
     })
 }

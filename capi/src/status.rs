@@ -32,7 +32,7 @@ pub enum Status {
     NotFinite = -9,
     /// A count is past a limit.
     TooLarge = -10,
-    /// Stored bytes are damaged, or were made by another version.
+    /// Stored bytes are damaged, or of an unknown layout.
     BadBytes = -11,
     /// The mesh is read in place from bytes, and cannot be changed.
     ReadOnly = -12,
@@ -54,7 +54,7 @@ pub extern "C" fn crampon_status_text(status: i32) -> *const c_char {
         (Status::BadIndex, c"an index or a handle names nothing"),
         (Status::NotFinite, c"a point or a box is not finite"),
         (Status::TooLarge, c"a count is past a limit"),
-        (Status::BadBytes, c"the bytes are damaged or from another version"),
+        (Status::BadBytes, c"the bytes are damaged or of an unknown layout"),
         (Status::ReadOnly, c"a mesh that is read in place cannot be changed"),
     ];
     let found = texts.iter().find(|(known, _)| *known as i32 == status);

@@ -9,12 +9,15 @@ use crampon::shape::{self as rust, Face, Hull, Outline, Packed, Rounded, Sphere,
 use crate::memory::{Mirror, one};
 use crate::shape::{Custom, Kind, Scaled, Shape};
 
-/// A shape of a built-in kind has this layout, so batches load it where it lies.
+/// A shape of a built-in kind has this layout, so batches load it where it lies. The enum and all that it holds
+/// are `repr(C)`.
 type BuiltIn<const D: usize> = Rounded<rust::Shape<'static, D>>;
 
 unsafe impl<const D: usize> Mirror for Shape<D> {
     type Rust = BuiltIn<D>;
 }
+
+const _: () = assert!(size_of::<&[f32]>() == size_of::<[usize; 2]>());
 
 /// Batches keep the shapes that are not built in apart from the others, under this form.
 const OTHER_FORM: u8 = 7;
@@ -34,7 +37,7 @@ impl<const D: usize> Shape<D> {
     #[inline(always)]
     fn built_in(&self) -> Option<&BuiltIn<D>> {
         // SAFETY: the kind is the tag of a variant, whose data may be any bits unless it is a hull.
-        // That was either set by this library or left as zeros.
+        // That was either set by this library or left as zeros, and starts with its points' address and count.
         unsafe {
             let is_hull = self.kind == Kind::Hull as u32 && !self.r#as.hull.opaque.contains(&0);
             (self.kind < Kind::Hull as u32 || is_hull).then(|| &*Self::rust(self))
@@ -143,7 +146,7 @@ fn supports_in_turn<'a, const D: usize, R: Lanes>(
 /// Implements `Support` out of line, through a match whose arms are shapes of different types.
 /// A trait object would do, but its table would keep `face` in every firmware.
 macro_rules! support_by_cases {
-    ($type:ty, |$own:ident| match $subject:expr => { $($case:pat $(if $guard:expr)? => $shape:expr,)* }) => {
+    ($type:ty, |$own:ident| match $subject:expr => { $($case:pat $(if $guard:expr)? => $shape:expr,)* } $(, $more:item)?) => {
         impl<const D: usize> Support<D> for $type {
             #[inline(never)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
@@ -160,6 +163,7 @@ macro_rules! support_by_cases {
                 let $own = &self.0;
                 match $subject { $($case $(if $guard)? => $shape.face(direction),)* }
             }
+            $($more)?
         }
     };
 }
@@ -187,7 +191,10 @@ impl<const D: usize> Shape<D> {
     }
 
     fn callback(&self) -> Option<Rounded<Callback>> {
-        let custom = (self.kind == Kind::Custom as u32).then_some(unsafe { self.r#as.custom })?;
+        if self.kind != Kind::Custom as u32 {
+            return None;
+        }
+        let custom = unsafe { self.r#as.custom };
         Some(Rounded { shape: Callback(custom.support?, custom), radius: self.rounding })
     }
 }
@@ -201,6 +208,8 @@ support_by_cases!(Any<D>, |own| match own.rounding => {
 support_by_cases!(Part<'_, D>, |own| match own.and_then(Shape::callback) => {
     Some(callback) => callback,
     None => own.and_then(Shape::built_in).unwrap_or(Shape::REFUSED),
+}, fn hull_points(&self) -> Option<&[[f32; D]]> {
+    self.0?.hull_points()
 });
 
 impl<const D: usize> Support<D> for Callback {

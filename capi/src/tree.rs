@@ -4,10 +4,10 @@ use core::ffi::c_void;
 use core::ops::ControlFlow;
 
 use crampon::math::Vector;
-use crampon::scene::{Block, Tree as BoxTree};
+use crampon::scene::Tree as BoxTree;
 
 use crate::math::{Aabb, Ray};
-use crate::memory::{Blocks, Mirror, bytes_of, many, memory, one, one_mut, read};
+use crate::memory::{Blocks, Mirror, bytes_of, many, memory, one, one_mut, out, read};
 use crate::status::{Status, run};
 
 /// A tree over numbered boxes. It points into the caller's memory; all zeros is a tree without items.
@@ -74,10 +74,14 @@ pub unsafe extern "C" fn crampon_tree_build(
     count: usize,
 ) -> Status {
     run(|| {
-        let (tree, boxes) = (one_mut(tree.cast::<Stored>())?, many(Aabb::rust(boxes), count)?);
-        let mut built = Stored::new(memory::<Block>(start, bytes)?.into());
+        let (tree, memory) = (out(tree.cast::<Stored>())?, memory(start, bytes)?);
+        let boxes = many(Aabb::rust(boxes), count)?;
+        if many(boxes.as_ptr().cast::<f32>(), 6 * count)?.iter().any(|side| side.is_nan()) {
+            return Err(Status::NotFinite);
+        }
+        let built =
+            tree.write(Stored::new(Blocks::cleared(memory, BoxTree::blocks_needed(count))?));
         built.rebuild(count, box_of(boxes))?;
-        *tree = built;
         Ok(())
     })
 }

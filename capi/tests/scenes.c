@@ -73,6 +73,31 @@ static void a_mesh_is_built_stored_and_refitted(void) {
     CHECK(crampon_mesh_from_bytes(&copy, stored, length) == CRAMPON_BAD_BYTES);
 }
 
+static void a_refused_build_leaves_the_mesh_and_its_memory(void) {
+    static char before[sizeof memory];
+    const float bad[9] = {NAN};
+    CramponMeshHit hit;
+    memcpy(before, memory, sizeof memory);
+    CHECK(crampon_mesh_build(&mesh, memory, sizeof memory, &(CramponMeshSource){bad, 3, NULL, 1}) == CRAMPON_NOT_FINITE);
+    CHECK(crampon_mesh_build(&mesh, memory, 64, &FLOORS) == CRAMPON_NO_ROOM);
+    CHECK(memcmp(before, memory, sizeof memory) == 0 && crampon_mesh_closest_hit(&mesh, &DOWN, NULL, NULL, &hit) == CRAMPON_HIT);
+}
+
+static void a_ray_crosses_every_one_of_many_sheets(void) {
+    enum { SHEETS = 100 };
+    CRAMPON_ALIGNED static char blocks[CRAMPON_MESH_BYTES(SHEETS)];
+    static float sheets[SHEETS][9];
+    static CramponMeshHit hits[SHEETS + 1];
+    CramponMesh stack;
+    size_t count;
+    for (int at = 0; at < SHEETS; at++) memcpy(sheets[at], (float[]){0, -at, 0, 0, -at, 9, 9, -at, 0}, sizeof sheets[at]);
+    CHECK(crampon_mesh_build(&stack, blocks, sizeof blocks, &(CramponMeshSource){sheets[0], 3 * SHEETS, NULL, SHEETS}) == CRAMPON_OK);
+    for (size_t capacity = 1; capacity <= SHEETS + 1; capacity += 10) {
+        CHECK(crampon_mesh_all_hits(&stack, &DOWN, NULL, NULL, hits, capacity, &count) == CRAMPON_HIT && count == SHEETS);
+        for (size_t at = 0; at < capacity && at < count; at++) CHECK(hits[at].triangle == at && hits[at].d == 3 + at);
+    }
+}
+
 static void rays_meet_the_floors(void) {
     const CramponRay3 rays[] = {DOWN, DOWN, DOWN};
     uint32_t least[] = {2, 0, 4}, seen = 0;
@@ -168,6 +193,8 @@ static void a_scene_follows_its_items(void) {
 void scenes(void) {
     a_tree_finds_its_boxes();
     a_mesh_is_built_stored_and_refitted();
+    a_refused_build_leaves_the_mesh_and_its_memory();
+    a_ray_crosses_every_one_of_many_sheets();
     rays_meet_the_floors();
     a_cube_meets_the_floors();
     a_scene_follows_its_items();

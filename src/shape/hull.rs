@@ -12,6 +12,7 @@ use crate::{Error, QueryError};
 /// A query's time grows with their number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
 pub struct Hull<'a, const D: usize = 3> {
     points: &'a [[f32; D]],
     extent: Extent<D>,
@@ -28,7 +29,9 @@ pub struct OwnedHull<const N: usize, const D: usize = 3> {
 /// The parts of a hull's outline, found once: the mean of its points, and its box's centre and half extents.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
 struct Extent<const D: usize>([[f32; D]; 3]);
+
 /// Far more than any hull needs, and few enough that `f32` counts them exactly.
 const MAX_POINTS: usize = 1 << 24;
 

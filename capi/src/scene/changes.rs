@@ -7,7 +7,7 @@ use crampon::scene::{self, Block, Body, Scene as World, Slot};
 
 use super::types::{Handle, Item, Scene};
 use crate::math::Pose;
-use crate::memory::{Mirror, bytes_of, many, many_mut, memory, one, one_mut, read};
+use crate::memory::{Mirror, bytes_of, filled, many, memory, one, one_mut, out, outs, read};
 use crate::mesh::placed;
 use crate::shape::Shape;
 use crate::status::{Status, run};
@@ -31,11 +31,13 @@ unsafe fn change<'a>(scene: *mut Scene) -> Result<&'a mut Stored, Status> {
 }
 
 unsafe fn stored_item(item: *const Item) -> Result<scene::Item<'static, Shape<3>>, Status> {
-    let &Item { ref posed, mesh, layers, mask } = one(item)?;
+    // Field by field, as the shape of an item that has a mesh need not be set.
+    let item = one(item.cast::<MaybeUninit<Item>>())?.as_ptr();
+    let (mesh, layers, mask) = ((*item).mesh, (*item).layers, (*item).mask);
     let body = if mesh.is_null() {
-        Body::Shape(*read(posed)?)
+        Body::Shape(*read(&raw const (*item).posed)?)
     } else {
-        Body::Mesh(placed(mesh, &posed.pose)?)
+        Body::Mesh(placed(mesh, &raw const (*item).posed.pose)?)
     };
     Ok(scene::Item { body, layers, mask })
 }
@@ -55,15 +57,15 @@ pub unsafe extern "C" fn crampon_scene_init(
     capacity: usize,
 ) -> Status {
     run(|| {
-        let (scene, blocks) = (one_mut(scene)?, memory::<Block>(start, bytes)?);
-        let fits = bytes >= crampon_scene_bytes(capacity);
-        let parts = blocks.split_at_mut_checked(HEAD_BLOCKS + slot_blocks(capacity));
-        let (front, blocks) = parts.filter(|_| fits).ok_or(Status::NoRoom)?;
+        let (scene, blocks) = (out(scene)?, memory::<Block>(start, bytes)?);
+        let used = blocks.get_mut(..crampon_scene_bytes(capacity) / size_of::<Block>());
+        let parts =
+            used.and_then(|used| used.split_at_mut_checked(HEAD_BLOCKS + slot_blocks(capacity)));
+        let (front, blocks) = parts.ok_or(Status::NoRoom)?;
         let head = front.as_mut_ptr();
-        let slots = head.add(HEAD_BLOCKS).cast::<StoredSlot>();
-        many_mut(slots.cast(), capacity)?.fill(MaybeUninit::new(StoredSlot::EMPTY));
-        head.cast::<Stored>().write(Stored::new(many_mut(slots, capacity)?, blocks)?);
-        *scene = head.cast();
+        let slots = filled(outs(head.add(HEAD_BLOCKS).cast(), capacity)?, StoredSlot::EMPTY);
+        head.cast::<Stored>().write(Stored::new(slots, filled(blocks, Block::ZERO))?);
+        scene.write(head.cast());
         Ok(())
     })
 }
@@ -82,9 +84,9 @@ pub unsafe extern "C" fn crampon_scene_insert(
     handle: *mut Handle,
 ) -> Status {
     run(|| {
-        let handle = one_mut(handle)?;
-        *handle =
-            change(scene)?.insert(stored_item(item)?).map_err(|refused| refused.error)?.into();
+        out(handle)?.write(
+            change(scene)?.insert(stored_item(item)?).map_err(|refused| refused.error)?.into(),
+        );
         Ok(())
     })
 }
@@ -99,13 +101,12 @@ pub unsafe extern "C" fn crampon_scene_insert_all(
     handles: *mut Handle,
 ) -> Status {
     run(|| {
-        let (scene, items, handles) =
-            (change(scene)?, many(items, count)?, many_mut(Handle::rust(handles), count)?);
-        handles.fill(Default::default());
+        let (scene, items) = (change(scene)?, many(items.cast::<MaybeUninit<Item>>(), count)?);
+        let handles = filled(outs(Handle::rust(handles), count)?, Default::default());
         let (mut places, mut outcome) = (handles.iter_mut(), Ok(()));
-        let items = items
-            .iter()
-            .map_while(|item| stored_item(item).map_err(|status| outcome = Err(status)).ok());
+        let items = items.iter().map_while(|item| {
+            stored_item(item.as_ptr()).map_err(|status| outcome = Err(status)).ok()
+        });
         let added = |handle| places.next().into_iter().for_each(|place| *place = handle);
         scene.insert_all(items, added).map_err(|refused| refused.error)?;
         outcome
@@ -156,7 +157,7 @@ pub unsafe extern "C" fn crampon_scene_pose(
     pose: *mut Pose<3>,
 ) -> Status {
     run(|| {
-        *one_mut(Pose::rust(pose))? = view(scene)?.get(handle.into())?.pose();
+        out(Pose::rust(pose))?.write(view(scene)?.get(handle.into())?.pose());
         Ok(())
     })
 }

@@ -12,7 +12,7 @@ use super::types::{
 use crate::answer::{Manifold, reply};
 use crate::convex::motion;
 use crate::math::{Motion, Ray};
-use crate::memory::{Mirror, many, many_mut, read};
+use crate::memory::{Answer, Mirror, many, read};
 use crate::scratch::{Scratch, polytopes};
 use crate::shape::Posed;
 use crate::status::{Status, run};
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn crampon_scene_closest_hit_batch(
     hits: *mut SceneHit,
 ) -> Status {
     run(|| {
-        let (rays, hits) = (many(Ray::rust(rays), count)?, many_mut(hits, count)?);
+        let (rays, hits) = (many(Ray::rust(rays), count)?, Answer::places(hits, count)?);
         Ok(Batch::new().scene_hits_where(view(scene)?, rays, mask, hits, accepts(filter, context)))
     })
 }

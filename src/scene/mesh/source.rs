@@ -65,8 +65,8 @@ impl Triangles<'_> {
         }
     }
 
-    /// Refuses an index that names no vertex, and a triangle that is not finite.
-    pub(super) fn check(self) -> Result<(), Error> {
+    /// Refuses an index that names no vertex, and a triangle that is not finite, as building a mesh does.
+    pub fn check(self) -> Result<(), Error> {
         if self.is_plainly_sound() {
             return Ok(());
         }
