@@ -1,5 +1,5 @@
-// Jolt's GJK and EPA as its own collision code calls them, but with no virtual calls, no convex
-// radius on sharp shapes, and each body's matrix computed beforehand.
+// Jolt's GJK and EPA as its own collision code calls them, but with no virtual calls and each body's matrix
+// computed beforehand. Sharp shapes have no convex radius, except in `jolt_rounded_contact`.
 #include "bodies.h"
 
 #include <Jolt/Jolt.h>
@@ -79,6 +79,18 @@ struct Prepared {
 
 template <class Shape> float radius(const Shape &shape) { return Shape::ROUNDED ? shape.body.size.GetX() : 0; }
 
+// A sharp shape swept by a ball of Jolt's default convex radius, which spares a shallow contact the EPA.
+template <class Core> struct Blunt : Core {
+    static constexpr bool ROUNDED = true;
+};
+
+template <class Core> float radius(const Blunt<Core> &) { return 0.05f; }
+
+template <class Shape> auto blunt(const Shape &shape) {
+    if constexpr (Shape::ROUNDED) return shape;
+    else return Blunt<Shape>{shape};
+}
+
 template <class Shape> auto whole(const Shape &shape) {
     if constexpr (Shape::ROUNDED) return AddConvexRadius(shape, radius(shape));
     else return shape;
@@ -139,6 +151,9 @@ void jolt_cores_overlap(const Scene<Prepared> *scene, float *answers) {
 }
 void jolt_contact(const Scene<Prepared> *scene, float *answers) {
     scene->answer(answers, [](auto &...pair) { return contact(pair...); });
+}
+void jolt_rounded_contact(const Scene<Prepared> *scene, float *answers) {
+    scene->answer(answers, [](auto first, auto second, auto &...bodies) { return contact(blunt(first), blunt(second), bodies...); });
 }
 // The separating-axis test that Jolt culls with. It suits pairs of boxes alone.
 void jolt_boxes_overlap(const Scene<Prepared> *scene, float *answers) {

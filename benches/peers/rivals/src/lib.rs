@@ -33,6 +33,7 @@ unsafe extern "C" {
     fn jolt_cores_overlap(scene: Scene, answers: *mut f32);
     fn jolt_boxes_overlap(scene: Scene, answers: *mut f32);
     fn jolt_contact(scene: Scene, answers: *mut f32);
+    fn jolt_rounded_contact(scene: Scene, answers: *mut f32);
 
     fn parry_pairs(
         query: Query,
@@ -139,6 +140,11 @@ impl Rival {
         let suited = modes.iter().filter(|(.., suits)| *suits);
         let native = suited.map(|&(name, library, pass, _)| Self::new(name, library, pass, pairs));
         native.chain(Self::parry_on_pairs(query, false, pairs)).collect()
+    }
+
+    /// Jolt's contacts with each sharp shape grown by its default convex radius, 0.05.
+    pub fn rounded_contact(pairs: &[Pair]) -> Self {
+        Self::new("jolt-rounded", JOLT, jolt_rounded_contact, pairs)
     }
 
     /// The test that Jolt culls oriented bounding boxes with, if all of the shapes are boxes.

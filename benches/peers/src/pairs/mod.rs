@@ -4,6 +4,8 @@ pub mod calls;
 pub mod contender;
 pub mod forms;
 mod ours;
+#[cfg(feature = "contact")]
+mod rounded;
 pub mod shapes;
 
 use contender::Contender;
@@ -35,7 +37,10 @@ pub fn measure(options: &Options) -> Vec<Row> {
         #[cfg(feature = "sweep")]
         ours::SWEEP,
     ];
-    queries.into_iter().flat_map(|groups| measure_query(options, groups)).collect()
+    let rows = queries.into_iter().flat_map(|groups| measure_query(options, groups));
+    #[cfg(feature = "contact")]
+    let rows = rows.chain(rounded::measure(options));
+    rows.collect()
 }
 
 /// The groups of one query share each workload's race.

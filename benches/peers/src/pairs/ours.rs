@@ -30,7 +30,7 @@ const fn group<C: Call<3>, F: Form<C>>(name: &'static str, includes: fn(&Recipe)
 }
 
 /// The mix of primitives stands in for the mix of all kinds only where hulls are left out.
-fn any_kind(recipe: &Recipe) -> bool {
+pub fn any_kind(recipe: &Recipe) -> bool {
     recipe.has_hulls() || !recipe.is_mix()
 }
 

@@ -1,9 +1,12 @@
 //! `cramer-batch`: each ray's closest of some triangles, without a tree.
+//!
+//! A set culls by boxes and the scalar loop does not, so a second group solves every pairing on both sides.
 
 use std::{error::Error, hint::black_box};
 
+use crampon::lanes::{Lanes, Widest};
 use crampon::math::Aabb;
-use crampon::ray::{PatchSet, Ray, SetHit, groups_needed};
+use crampon::ray::{Hit, Packed, PatchSet, Ray, SetHit, groups_needed};
 use crampon::{Batch, shape::Triangle};
 
 use super::{disagreements, workloads};
@@ -44,6 +47,21 @@ fn scalar_closest(ray: &Ray, triangles: &[[Point; 3]]) -> (f32, f32, f32, usize)
     best
 }
 
+/// The same search with a ray in each lane.
+#[inline(never)]
+fn packed_closest(rays: &[Ray], triangles: &[Triangle]) -> (Hit<Widest>, Widest) {
+    let rays = Ray::<3, Widest>::gather(|lane| &rays[lane]);
+    let (mut best, mut best_index) = (Hit::default(), Widest::ZERO);
+    for (index, triangle) in triangles.iter().enumerate() {
+        let hit = rays.hit_packed(&Packed::splat(triangle));
+        let is_closer = hit.d.less(best.d);
+        let pick = |new: Widest, old: Widest| Lanes::select(is_closer, new, old);
+        best = Hit { d: pick(hit.d, best.d), s: pick(hit.s, best.s), t: pick(hit.t, best.t) };
+        best_index = pick(Widest::splat(index as f32), best_index);
+    }
+    (best, best_index)
+}
+
 pub fn measure(options: &Options) -> Result<Vec<Row>, Box<dyn Error>> {
     let mut rows = Vec::new();
     for count in [16, 64, 256, MOST] {
@@ -57,6 +75,7 @@ pub fn measure(options: &Options) -> Result<Vec<Row>, Box<dyn Error>> {
         let edges = |&Triangle { vertices: [a, b, c] }| [a.0, (b - a).0, (c - a).0];
         let prepared: Vec<_> = triangles.iter().map(edges).collect();
         let (mut ours, mut theirs) = (vec![SetHit::MISS; RAYS], Vec::with_capacity(RAYS));
+        let mut unculled = Vec::with_capacity(RAYS);
         let times = race(
             options,
             RAYS * count,
@@ -67,22 +86,31 @@ pub fn measure(options: &Options) -> Result<Vec<Row>, Box<dyn Error>> {
                         .expect("equal lengths")
                 },
                 &mut || {
+                    unculled.clear();
+                    for rays in rays.chunks(Widest::WIDTH) {
+                        unculled.extend(black_box(packed_closest(rays, &triangles)).0.d.as_slice());
+                    }
+                },
+                &mut || {
                     theirs.clear();
                     theirs
                         .extend(rays.iter().map(|ray| black_box(scalar_closest(ray, &prepared)).0));
                 },
             ],
         );
-        let ours: Vec<_> = ours.iter().map(|found| found.hit.d).collect();
-        let disagreements = disagreements(&ours, &theirs, 2.0);
-        rows.push(Row {
-            group: GROUP.into(),
-            workload,
-            ours_ns: times[0],
-            peers: vec![Peer { name: "scalar-loop".into(), ns: times[1], disagreements }],
-            compared: RAYS,
-            note: super::hit_share(&ours),
-        });
+        let culled: Vec<_> = ours.iter().map(|found| found.hit.d).collect();
+        let groups = [(GROUP, culled), ("cramer-batch (no culling)", unculled)];
+        rows.extend(groups.into_iter().zip(&times).map(|((group, ours), &ours_ns)| {
+            let disagreements = disagreements(&ours, &theirs, 2.0);
+            Row {
+                group: group.into(),
+                workload: workload.clone(),
+                ours_ns,
+                peers: vec![Peer { name: "scalar-loop".into(), ns: times[2], disagreements }],
+                compared: RAYS,
+                note: super::hit_share(&ours),
+            }
+        }));
     }
     Ok(rows)
 }

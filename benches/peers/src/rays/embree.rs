@@ -8,7 +8,12 @@ use crate::results::Level;
 
 unsafe extern "C" {
     fn embree_device(config: *const c_char) -> *mut c_void;
-    fn embree_build(device: *mut c_void, corners: *const Triangle, count: usize) -> *mut c_void;
+    fn embree_build(
+        device: *mut c_void,
+        corners: *const Triangle,
+        count: usize,
+        is_high: bool,
+    ) -> *mut c_void;
     fn embree_pack(rays: *const Ray, count: usize) -> *mut c_void;
     fn embree_free_rays(rays: *mut c_void);
     fn embree_cast(
@@ -33,6 +38,13 @@ impl Drop for Handle {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quality {
+    /// Embree's default, which like crampon splits no triangles.
+    Medium,
+    High,
+}
+
 pub struct Device(Handle);
 pub struct Scene(Handle);
 pub struct Rays(Handle, usize);
@@ -55,11 +67,17 @@ impl Device {
         }
     }
 
-    /// A scene of high quality.
-    pub fn build(&self, triangles: &[Triangle]) -> Scene {
+    pub fn build(&self, triangles: &[Triangle], quality: Quality) -> Scene {
         // SAFETY: a triangle is nine floats, which are copied; the scene keeps its device alive.
         Scene(Handle(
-            unsafe { embree_build(self.0.0, triangles.as_ptr(), triangles.len()) },
+            unsafe {
+                embree_build(
+                    self.0.0,
+                    triangles.as_ptr(),
+                    triangles.len(),
+                    quality == Quality::High,
+                )
+            },
             rtcReleaseScene,
         ))
     }

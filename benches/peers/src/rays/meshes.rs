@@ -6,7 +6,7 @@ use crampon::ray::{Outcome, Ray};
 use crampon::scene::{Block, Mesh, MeshHit};
 use crampon::{Batch, math::Vector, shape::Triangle};
 
-use super::embree::{Device, Rays, Scene};
+use super::embree::{Device, Quality, Rays, Scene};
 use super::{disagreements, hit_share, workloads};
 use crate::results::{Peer, Row};
 use crate::{options::Options, timing::race};
@@ -46,7 +46,7 @@ pub fn measure(options: &Options) -> Result<Vec<Row>, Box<dyn Error>> {
         }
         let mut mesh =
             Mesh::build(vec![Block::ZERO; Mesh::blocks_needed(triangles.len())], &triangles)?;
-        let scene = device.build(&triangles);
+        let scene = device.build(&triangles, Quality::High);
         for &(group, question) in &questions {
             rows.push(Row {
                 group: group.into(),
@@ -56,16 +56,22 @@ pub fn measure(options: &Options) -> Result<Vec<Row>, Box<dyn Error>> {
         }
         if options.wants_group(BUILD) {
             let mut ours = || mesh.rebuild(black_box(&triangles)).expect("it was built before");
-            let times = race(options, 1, &mut [&mut ours, &mut || drop(device.build(&triangles))]);
+            let [mut high, mut medium] = [Quality::High, Quality::Medium].map(|quality| {
+                let (device, triangles) = (&device, &triangles);
+                move || drop(device.build(triangles, quality))
+            });
+            let times = race(options, 1, &mut [&mut ours, &mut high, &mut medium]);
             let bytes = (mesh.blocks_used() * size_of::<Block>()) as f64 / triangles.len() as f64;
-            rows.push(Row {
-                group: BUILD.into(),
-                workload: name,
+            let groups =
+                [(BUILD, "embree-high"), ("mesh-build (default quality)", "embree-medium")];
+            rows.extend(groups.into_iter().zip(&times[1..]).map(|((group, peer), &ns)| Row {
+                group: group.into(),
+                workload: name.clone(),
                 ours_ns: times[0],
-                peers: vec![Peer { name: "embree-high".into(), ns: times[1], disagreements: 0 }],
+                peers: vec![Peer { name: peer.into(), ns, disagreements: 0 }],
                 compared: 0,
                 note: format!("{} triangles, {bytes:.1} bytes each", triangles.len()),
-            });
+            }));
         }
     }
     Ok(rows)
