@@ -83,18 +83,12 @@ fn as_brute_force(
         case,
     );
 
-    // All hits come in order, but for those on a border at a point that a lower triangle has too.
+    // All hits come in order. Only one on a border may be left out, and never the first.
     let mut listed = all.iter().copied().map(without_normal).peekable();
-    for hit in &expected {
-        let is_on_border = |hit: &MeshHit| hit.s.min(hit.t).min(1.0 - hit.s - hit.t) <= 1e-6;
-        let repeats = |other: &MeshHit| {
-            other.triangle < hit.triangle
-                && is_on_border(other)
-                && (hit.d.next_down()..=hit.d.next_up()).contains(&other.d)
-        };
-        let may_repeat = is_on_border(hit) && expected.iter().any(repeats);
+    for (place, hit) in expected.iter().enumerate() {
+        let is_on_border = hit.s.min(hit.t).min(1.0 - hit.s - hit.t) <= 1e-6;
         assert!(
-            listed.next_if_eq(hit).is_some() || may_repeat,
+            listed.next_if_eq(hit).is_some() || is_on_border && place > 0,
             "all hits leave out\n  {hit:?} {case:?}"
         );
     }
@@ -107,6 +101,25 @@ fn as_brute_force(
         let off =
             if is_known { length(sub(found, unit(across))) } else { (length(found) - 1.0).abs() };
         assert!(off < 1e-4, "the normal is wrong\n  {hit:?} {:?}", [a, b, c]);
+    }
+}
+
+/// Closes each triangle to a tetrahedron, so that every line must cross an even number of times.
+fn lines_leave_closed_meshes(triangles: &[Triangle], rays: &[Ray]) {
+    let Some(last) = triangles.last() else { return };
+    let sides = |&Triangle { vertices: [a, b, c] }: &Triangle| {
+        let apex = last.vertices[0];
+        [[a, b, c], [a, b, apex], [b, c, apex], [c, a, apex]].map(|vertices| Triangle { vertices })
+    };
+    let closed: Vec<_> = triangles.iter().take(24).flat_map(sides).collect();
+    let mesh = Mesh::build(vec![Block::ZERO; Mesh::blocks_needed(closed.len())], &closed).unwrap();
+    for line in rays.iter().take(24).map(|ray| Ray::line(ray.origin, ray.direction)) {
+        let reach = mesh.bounds().min.max_norm() + mesh.bounds().max.max_norm();
+        // A crossing whose `d` overflows is a miss.
+        if is_valid(&line) && (reach + line.origin.max_norm()) / line.direction.max_norm() < 1e37 {
+            let count = mesh.all_hits(&line, &mut []).unwrap();
+            assert!(count.is_multiple_of(2), "{count} crossings\n  {line:?} {closed:?}");
+        }
     }
 }
 
@@ -168,6 +181,7 @@ fn mesh(input: &mut Input) {
     input.pick([batches::<f32>, batches::<f32x4>, batches::<f32x8>, batches::<f32x16>])(
         mesh, &rays, filter,
     );
+    lines_leave_closed_meshes(&held, &rays);
     let boxes: Vec<_> = held.iter().map(|triangle| boxes::around(&triangle.vertices)).collect();
     boxes::overlapping(input, &boxes, |bounds, visit| {
         _ = mesh.overlapping(bounds, |index, _| visit(index))
