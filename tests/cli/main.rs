@@ -63,14 +63,19 @@ impl Folder {
         String::from_utf8(done.stdout).unwrap()
     }
 
-    /// Checks that a run fails, without a panic, with a message that holds `expected`.
     #[track_caller]
     fn refuses(&self, arguments: &str, expected: &str) {
-        let done = self.command(arguments).output().unwrap();
-        let message = String::from_utf8_lossy(&done.stderr);
-        assert!(matches!(done.status.code(), Some(1 | 2)), "{expected}: {:?}", done.status);
-        assert!(message.contains(expected), "expected {expected:?} in {message:?}");
+        assert_refused(&mut self.command(arguments), expected);
     }
+}
+
+/// Checks that a run fails, without a panic, with a message that holds `expected`.
+#[track_caller]
+fn assert_refused(command: &mut Command, expected: &str) {
+    let done = command.output().unwrap();
+    let message = String::from_utf8_lossy(&done.stderr);
+    assert!(matches!(done.status.code(), Some(1 | 2)), "{expected}: {:?}", done.status);
+    assert!(message.contains(expected), "expected {expected:?} in {message:?}");
 }
 
 /// Rays as a table without a header.

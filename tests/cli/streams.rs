@@ -1,9 +1,10 @@
 //! Order, pipes, and what a failed run leaves behind.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 
-use crate::{Folder, HITS, RAYS, npy, rows, table};
+use crate::{Folder, HITS, RAYS, assert_refused, npy, rows, table};
 
 /// Enough rays for many blocks. Ray `i` hits at `d = i`.
 fn numbered_rays() -> Vec<[f32; 6]> {
@@ -75,6 +76,27 @@ fn a_failed_run_leaves_the_old_output_and_nothing_else() {
     folder.refuses("cast square.obj rays.csv -o ./rays.csv", "it is also an input");
     folder.refuses("cast square.obj rays.csv -o absent/new.csv", "cannot write absent/new.csv");
     assert_eq!((folder.read("old.csv"), folder.file_count()), (b"kept".into(), 3));
+}
+
+#[test]
+fn a_file_behind_a_standard_stream_is_not_both_read_and_written() {
+    let folder = Folder::new();
+    folder.write("rays.csv", table(&RAYS)).write("pairs", "\n");
+    for (call, input) in [
+        ("cast square.obj", "rays.csv"),
+        ("cast - rays.csv", "square.obj"),
+        ("render -", "square.obj"),
+        ("collide", "pairs"),
+    ] {
+        let before = folder.read(input);
+        for output in [input, "-"] {
+            let mut command = folder.command(&format!("{call} -o {output}"));
+            command.stdin(File::open(folder.path(input)).unwrap());
+            command.stdout(File::options().append(true).open(folder.path(input)).unwrap());
+            assert_refused(&mut command, "it is also an input");
+            assert_eq!(folder.read(input), before, "{call} -o {output}");
+        }
+    }
 }
 
 #[test]

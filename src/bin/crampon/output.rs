@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 
 pub struct Output {
     sink: Sink,
@@ -23,6 +24,8 @@ impl Output {
     /// Opens `path`, where `-` is standard output. It must not be one of the run's inputs.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self> {
         if path.as_os_str() == "-" {
+            let is_input = is_among(Handle::stdout(), inputs);
+            ensure!(!is_input, "cannot write standard output: it is also an input");
             return Ok(Self { sink: Sink::Standard, path: "standard output".into() });
         }
         Self::create_file(path, inputs).with_context(|| format!("cannot write {}", path.display()))
@@ -35,12 +38,10 @@ impl Output {
                 return Ok(Self { sink: Sink::Device(File::create(path)?), path: path.into() });
             }
             Ok(old) => {
-                // Through a link, it is the link's target that is replaced.
-                let real = fs::canonicalize(path)?;
-                let is_real = |input: &&Path| fs::canonicalize(input).is_ok_and(|it| it == real);
-                ensure!(!inputs.iter().any(is_real), "it is also an input");
+                ensure!(!is_among(Handle::from_path(path), inputs), "it is also an input");
                 ensure!(!old.permissions().readonly(), "it is read-only");
-                real
+                // Through a link, it is the link's target that is replaced.
+                fs::canonicalize(path)?
             }
         };
         Ok(Self { sink: Sink::Draft(tempfile::tempfile_in(folder(&path))?), path })
@@ -91,6 +92,19 @@ impl Output {
     fn explain(&self, outcome: io::Result<()>) -> Result<()> {
         outcome.with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+/// Whether a regular file is one of `inputs`, under any name or behind `-`, which is standard input.
+fn is_among(file: io::Result<Handle>, inputs: &[&Path]) -> bool {
+    let open = |input: &&Path| match input.as_os_str() == "-" {
+        true => Handle::stdin().ok(),
+        // Opening a named pipe would wait for its writer.
+        false => input.is_file().then(|| Handle::from_path(input).ok())?,
+    };
+    file.is_ok_and(|file| {
+        file.as_file().metadata().is_ok_and(|found| found.is_file())
+            && inputs.iter().filter_map(open).any(|input| input == file)
+    })
 }
 
 fn folder(path: &Path) -> &Path {
