@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use crampon::ray::{Outcome, Ray};
 use crampon::scene::MeshHit;
 
-use crate::formats::{self, Fault, RayRow, npy, table, text};
+use crate::formats::rays::RayRow;
+use crate::formats::{self, Fault, npy, table};
 use crate::input::Input;
 use crate::model::{Model, read_triangles};
 use crate::output::Output;
@@ -17,7 +18,7 @@ use crate::stream::{self, Answers};
 pub struct Arguments {
     /// An OBJ, STL or PLY file
     mesh: PathBuf,
-    /// A table with the columns ox,oy,oz,dx,dy,dz, or a .npy array; - is standard input
+    /// A table with the columns ox,oy,oz,dx,dy,dz and, if you like, tmin,tmax, or a .npy array; - is standard input
     #[arg(default_value = "-")]
     rays: PathBuf,
     /// Where the hits go: a .npy file, a CSV file, or - for standard output
@@ -46,7 +47,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let as_npy = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
     let max_d = max_d.unwrap_or(f32::INFINITY);
     let form = Form { any, as_npy };
-    let job = Job { model: Model::new(&read_triangles(&mesh)?)?, max_distance, max_d, form };
+    let triangles = read_triangles(&mesh)?;
+    let (model, origin) = (Model::new(&triangles)?, triangles.origin);
+    drop(triangles);
+    let job = Job { model, max_distance, max_d, form };
 
     let _progress = input.show_progress(output.is_terminal())?;
     let (name, length) = (input.name.clone(), input.length);
@@ -57,14 +61,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let blocks = npy::Blocks::new(input, length).map_err(in_file)?;
         let layout = blocks.layout.clone();
         output.write(&form.header(layout.rays))?;
-        job.stream(&name, blocks, move |block, rays| layout.parse_block(block, rays), &mut output)?;
+        let parse = move |block: &_, rays: &mut _| layout.parse(block, origin, rays);
+        job.stream(&name, blocks, parse, &mut output)?;
     } else {
-        let mut blocks = text::Blocks::new(text::decoded(input));
-        let found = table::Layout::find(&mut blocks).map_err(in_file)?;
+        let found = table::open(input).map_err(in_file)?;
         output.write(&form.header(0))?;
-        if let Some((layout, first)) = found {
-            let blocks = std::iter::once(Ok(first)).chain(blocks);
-            let parse = move |block: &_, rays: &mut _| layout.parse(block, rays);
+        if let Some((layout, blocks)) = found {
+            let parse = move |block: &_, rays: &mut _| layout.parse(block, origin, rays);
             let count = job.stream(&name, blocks, parse, &mut output)?;
             if as_npy {
                 output.rewrite_start(&form.header(count))?;
@@ -106,10 +109,10 @@ impl Form {
             ([hit.d, place(hit.s), place(hit.t)], hit.triangle.cast_signed())
         });
         if self.as_npy {
-            bytes.extend(rows.flat_map(|(numbers, triangle)| {
+            for (numbers, triangle) in rows {
                 let [d, s, t] = numbers.map(f32::to_le_bytes);
-                bytemuck::cast::<_, [u8; 16]>([d, s, t, triangle.to_le_bytes()])
-            }));
+                bytes.extend_from_slice([d, s, t, triangle.to_le_bytes()].as_flattened());
+            }
             return;
         }
         for (numbers, triangle) in rows {
@@ -140,7 +143,7 @@ struct Buffers {
 }
 
 impl Job {
-    fn stream<Block>(
+    fn stream<Block: AsRef<[u8]>>(
         self,
         name: &str,
         blocks: impl Iterator<Item = formats::Result<Block>> + Send + 'static,
@@ -166,12 +169,14 @@ impl Job {
         stream::answer(name, blocks, work, output)
     }
 
-    fn ray(&self, &[ox, oy, oz, dx, dy, dz]: &RayRow) -> Ray {
-        let mut end = self.max_d;
+    /// A row's ray, within its own range and that of the options.
+    fn ray(&self, &RayRow { origin, direction, range: [mut start, end] }: &RayRow) -> Ray {
+        let mut end = end.min(self.max_d);
         if let Some(distance) = self.max_distance {
-            let squared: f64 = [dx, dy, dz].map(f64::from).iter().map(|part| part * part).sum();
-            end = end.min((f64::from(distance) / squared.sqrt()) as f32);
+            let squared: f64 = direction.map(f64::from).iter().map(|part| part * part).sum();
+            let d = (f64::from(distance) / squared.sqrt()) as f32;
+            (start, end) = (start.max(-d), end.min(d));
         }
-        Ray::new([ox, oy, oz], [dx, dy, dz]).within(0.0, end)
+        Ray::new(origin, direction).within(start, end)
     }
 }

@@ -10,7 +10,9 @@ use crampon::shape::{
 };
 use crampon::{Batch, Error, QueryError};
 
-use crate::formats::pairs::{self, Body, Form};
+use crate::formats::bodies::{Body, Form};
+use crate::formats::origin::Origin;
+use crate::formats::pairs::{self, Pair};
 use crate::formats::{self, Fault, text};
 use crate::input::Input;
 use crate::output::Output;
@@ -73,7 +75,7 @@ fn answer(block: &text::Block, overlap_only: bool, answers: &mut Answers) -> for
             Err(error) => return Err(refused(error)),
         };
         let contact = contacts.get(index).map_or(Ok(None), |found| found.map_err(refused))?;
-        write_line(pair.id, overlap, contact, &mut answers.bytes);
+        write_line(pair, overlap, contact, &mut answers.bytes);
         answers.count += 1;
     }
     parsed
@@ -98,33 +100,39 @@ fn solid(body: &Body) -> Result<Solid<'_>, Error> {
         Form::Capsule { radius, half_height } => Capsule { radius, half_height }.into(),
         Form::Cylinder { radius, half_height } => Cylinder { radius, half_height }.into(),
         Form::Cone { radius, half_height } => Cone { radius, half_height }.into(),
-        Form::Hull { ref points } => Hull::new(points)?.into(),
+        Form::Hull => Hull::new(&body.points)?.into(),
     };
     let pose = Pose::new(body.position, body.rotation.into());
     Ok(Posed { pose, shape: Rounded { shape, radius: body.rounding } })
 }
 
-fn write_line(id: &str, overlap: &str, contact: Option<Contact>, bytes: &mut Vec<u8>) {
-    for text in ["{\"id\":", id, ",\"overlap\":", overlap] {
+fn write_line(pair: &Pair, overlap: &str, contact: Option<Contact>, bytes: &mut Vec<u8>) {
+    for text in ["{\"id\":", pair.id, ",\"overlap\":", overlap] {
         bytes.extend_from_slice(text.as_bytes());
     }
     if let Some(Contact { distance, normal, point_a, point_b, converged }) = contact {
         bytes.extend_from_slice(b",\"distance\":");
         write_number(distance, bytes);
-        write_vector(b",\"normal\":", normal, bytes);
-        write_vector(b",\"point_a\":", point_a, bytes);
-        write_vector(b",\"point_b\":", point_b, bytes);
+        write_vector(b",\"normal\":", Origin::default(), normal, bytes);
+        write_vector(b",\"point_a\":", pair.origin, point_a, bytes);
+        write_vector(b",\"point_b\":", pair.origin, point_b, bytes);
         bytes.extend_from_slice(b",\"converged\":");
         bytes.extend_from_slice(if converged { b"true" } else { b"false" });
     }
     bytes.extend_from_slice(b"}\n");
 }
 
-fn write_vector(key: &[u8], vector: Vector, bytes: &mut Vec<u8>) {
+/// Writes a vector in the file's frame, with the digits of `f64` along each axis on which the origin is not zero.
+fn write_vector(key: &[u8], origin: Origin, vector: Vector, bytes: &mut Vec<u8>) {
     bytes.extend_from_slice(key);
-    for (before, component) in b"[,,".iter().zip(vector.0) {
-        bytes.push(*before);
-        write_number(component, bytes);
+    for (axis, &before) in b"[,,".iter().enumerate() {
+        bytes.push(before);
+        if origin.0[axis] == 0.0 {
+            write_number(vector[axis], bytes);
+        } else {
+            let in_file = origin.to_file(vector.0)[axis];
+            bytes.extend_from_slice(zmij::Buffer::new().format(in_file).as_bytes());
+        }
     }
     bytes.push(b']');
 }

@@ -16,7 +16,7 @@ use crampon::shape::{
 
 use crate::camera::Camera;
 use crate::collide::{Solid, contacts, overlaps};
-use crate::formats::mesh::Triangles;
+use crate::formats::faces::Triangles;
 use crate::model::Model;
 use crate::note;
 use crate::output::Output;

@@ -11,6 +11,7 @@ mod output;
 mod picture;
 mod render;
 mod stream;
+mod threads;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -1,16 +1,16 @@
 //! A mesh file, read and built into the kernel's tree.
 
-use std::io::Read;
+use std::iter::repeat_n;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crampon::math::Vector;
 use crampon::ray::{Outcome, Ray};
 use crampon::scene::{self, Block, Mesh, MeshHit};
 use crampon::{Batch, Error};
 
-use crate::formats::Fault;
-use crate::formats::mesh::{MAX_FILE_BYTES, Triangles};
+use crate::formats::faces::Triangles;
+use crate::formats::{memory, mesh};
 use crate::input::Input;
 use crate::picture::{Color, Subject, Surface};
 
@@ -18,26 +18,17 @@ pub struct Model(Mesh<Vec<Block>>);
 
 pub fn read_triangles(path: &Path) -> Result<Triangles> {
     let mut input = Input::open(path)?;
-    let mut read = || {
-        let mut bytes = Vec::new();
-        let length = input.length.unwrap_or(0);
-        if length <= MAX_FILE_BYTES {
-            bytes.reserve_exact(length as usize);
-            input.by_ref().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        }
-        if length.max(bytes.len() as u64) > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 30;
-            return Err(Fault::new(format!("the mesh is past the limit of {limit} GiB")));
-        }
-        Triangles::parse(&bytes, &path.extension().unwrap_or_default().to_string_lossy())
-    };
-    read().map_err(|fault| fault.in_file(&input.name))
+    let (length, extension) = (input.length, path.extension().unwrap_or_default());
+    mesh::read(&mut input, length, &extension.to_string_lossy())
+        .map_err(|fault| fault.in_file(&input.name))
 }
 
 impl Model {
-    pub fn new(Triangles { vertices, corners }: &Triangles) -> Result<Self, Error> {
-        let storage = vec![Block::ZERO; Mesh::blocks_needed(corners.len())];
-        Mesh::build(storage, scene::Triangles::Indexed { vertices, indices: corners }).map(Self)
+    /// The model is in the triangles' local frame.
+    pub fn new(Triangles { vertices, corners, .. }: &Triangles) -> Result<Self> {
+        let storage = memory::collect(repeat_n(Block::ZERO, Mesh::blocks_needed(corners.len())))
+            .with_context(|| format!("cannot build a tree of {} triangles", corners.len()))?;
+        Ok(Self(Mesh::build(storage, scene::Triangles::Indexed { vertices, indices: corners })?))
     }
 
     /// Makes `hits` the closest hit of each ray.

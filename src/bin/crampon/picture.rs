@@ -1,15 +1,18 @@
 //! Pictures made of rays, a band of rows at a time on every core.
 
 use std::f32::consts::TAU;
+use std::iter::repeat_n;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crampon::math::Vector;
 use crampon::ray::Ray;
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 
 use crate::camera::Camera;
+use crate::formats::memory;
 use crate::output::Output;
+use crate::threads;
 
 /// Linear red, green and blue.
 pub type Color = Vector;
@@ -20,6 +23,9 @@ const SKY: Color = Vector([0.46, 0.5, 0.58]);
 
 /// The rows in one band.
 const BAND: usize = 4;
+
+/// More than a band holds for each camera ray: the ray, its hit, and seven more rays towards the light.
+const BYTES_PER_RAY: usize = 400;
 
 /// What a ray meets first.
 #[derive(Clone, Copy)]
@@ -96,8 +102,8 @@ pub fn save_depths(subject: &impl Subject, camera: &Camera, output: Output) -> R
         [f32::min, f32::max].map(|pick| depths.iter().flatten().copied().reduce(pick));
     let (near, far) = (near.unwrap_or(0.0), far.unwrap_or(0.0));
     let grey = |d: f32| u16::MAX - ((d - near) / (far - near) * 65534.0).round() as u16;
-    let bytes: Vec<u8> = depths.iter().flat_map(|d| d.map_or(0, grey).to_be_bytes()).collect();
-    save_png(camera.size, (ColorType::Grayscale, BitDepth::Sixteen), &bytes, output)?;
+    let greys = memory::collect(depths.into_iter().map(|d| d.map_or(0, grey).to_be_bytes()))?;
+    save_png(camera.size, (ColorType::Grayscale, BitDepth::Sixteen), greys.as_flattened(), output)?;
     Ok([near, far])
 }
 
@@ -107,6 +113,8 @@ fn save_png(
     pixels: &[u8],
     mut output: Output,
 ) -> Result<()> {
+    // The encoder holds the compressed pixels, which are hardly ever more than the pixels, and then the file.
+    memory::ensure_room(2 * pixels.len()).context("cannot compress the picture")?;
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(color);
@@ -123,7 +131,12 @@ fn in_bands<Pixel: Clone + Default + Send>(
     fill: impl Fn(&[Ray], &mut [Pixel]) -> Result<()> + Sync,
 ) -> Result<Vec<Pixel>> {
     let [width, height] = camera.size;
-    let mut pixels = vec![Pixel::default(); width * height];
+    let too_large = || format!("cannot draw {width}x{height} pixels");
+    let mut pixels =
+        memory::collect(repeat_n(Pixel::default(), width * height)).with_context(too_large)?;
+    threads::start()?;
+    threads::ensure_room_for_each(width * BAND * samples * samples * BYTES_PER_RAY)
+        .with_context(too_large)?;
     pixels.par_chunks_mut(width * BAND).enumerate().try_for_each(|(band, pixels)| {
         let mut rays = Vec::with_capacity(pixels.len() * samples * samples);
         for (x, y) in (0..pixels.len()).map(|index| (index % width, band * BAND + index / width)) {
@@ -151,7 +164,7 @@ fn shade<S: Subject>(subject: &S, camera: &Camera, rays: &[Ray]) -> Result<Vec<C
     let lift = 2e-4 * size + 4.0 * f32::EPSILON * camera.eye.max_norm();
 
     let mut surfaces = subject.surfaces(rays)?;
-    let mut feelers = Vec::new();
+    let mut feelers = Vec::with_capacity(surfaces.iter().flatten().count() * (1 + S::SKY_RAYS));
     for (index, (ray, surface)) in rays.iter().zip(&mut surfaces).enumerate() {
         let Some(Surface { d, normal, .. }) = surface else { continue };
         *normal = *normal * -normal.dot(ray.direction).signum();

@@ -3,11 +3,19 @@
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 
-use crate::formats::{self, Fault};
+use crate::formats::{self, Fault, memory};
 use crate::output::Output;
+use crate::threads;
 
 /// Blocks in flight for each thread: enough that one slow block does not stop the others.
 const WINDOW: usize = 4;
+
+/// What a thread needs for blocks of the usual size, with the answers that wait to be written.
+const WORKING_BYTES: usize = 8 << 20;
+/// A larger block holds a long line. Its worst case is a hull, where `[0,0,0],` becomes three `f64` in a
+/// `Vec` that is half full.
+const USUAL_BLOCK_BYTES: usize = 512 << 10;
+const BYTES_PER_BLOCK_BYTE: usize = 8;
 
 /// The output for one block. If the block has a fault, it is the output for the rows before that.
 #[derive(Default)]
@@ -20,12 +28,15 @@ pub struct Answers {
 /// every time. `name` is the input's, for messages.
 ///
 /// The threads are not joined: after a failure one may be waiting for input that never comes.
-pub fn answer<Block, Buffers: Default>(
+pub fn answer<Block: AsRef<[u8]>, Buffers: Default>(
     name: &str,
     blocks: impl Iterator<Item = formats::Result<Block>> + Send + 'static,
     work: impl Fn(Block, &mut Buffers, &mut Answers) -> formats::Result<()> + Send + Sync + 'static,
     output: &mut Output,
 ) -> anyhow::Result<u64> {
+    threads::start()?;
+    threads::ensure_room_for_each(WORKING_BYTES)?;
+    let blocks = blocks.map(|block| block.and_then(ensure_room));
     // Whoever takes a block queues a slot for its answers under the same lock, which fixes the order.
     type Slot = Receiver<(Answers, Option<Fault>)>;
     let (queue, slots) = sync_channel::<Slot>(WINDOW * rayon::current_num_threads());
@@ -66,6 +77,16 @@ pub fn answer<Block, Buffers: Default>(
         }
     }
     Ok(total)
+}
+
+/// Passes a block on if there is room to work on it, while every other thread has one as large.
+fn ensure_room<Block: AsRef<[u8]>>(block: Block) -> formats::Result<Block> {
+    let bytes = block.as_ref().len();
+    if bytes > USUAL_BLOCK_BYTES {
+        let factor = BYTES_PER_BLOCK_BYTE * rayon::current_num_threads();
+        memory::ensure_room(bytes.saturating_mul(factor))?;
+    }
+    Ok(block)
 }
 
 /// Appends the shortest text that reads back as the same `f32`. Zero has no sign.

@@ -1,11 +1,18 @@
-//! The file formats, as functions over bytes and readers. Nothing here knows the kernel.
+//! The file formats, as functions over bytes and readers, and the origin about which their numbers are rounded.
+//! Nothing here knows the kernel, the command line or where results go.
 
+pub mod bodies;
+pub mod faces;
+pub mod memory;
 pub mod mesh;
 pub mod npy;
+mod number;
 mod obj;
+pub mod origin;
 pub mod pairs;
 mod ply;
 mod polygon;
+pub mod rays;
 mod stl;
 pub mod table;
 pub mod text;
@@ -13,14 +20,8 @@ pub mod text;
 use std::fmt::Display;
 use std::io;
 
-/// A ray's origin and direction.
-pub type RayRow = [f32; 6];
-
-/// The names of a ray's columns, in the order of a [`RayRow`].
-const RAY_COLUMNS: [&str; 6] = ["ox", "oy", "oz", "dx", "dy", "dz"];
-
 /// What is wrong with a file, and where.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault {
     pub line: Option<u64>,
     pub cause: String,
@@ -35,6 +36,11 @@ impl Fault {
 
     pub fn at(line: u64, cause: impl Display) -> Self {
         Self { line: Some(line), cause: cause.to_string() }
+    }
+
+    /// The same fault, on a line if it has none yet.
+    pub fn on_line(self, line: u64) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
     }
 
     /// The message, in the form that editors and terminals can jump to.

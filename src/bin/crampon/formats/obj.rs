@@ -1,77 +1,92 @@
-//! Wavefront OBJ, through `tobj`.
+//! Wavefront OBJ: the statements `v` and `f`.
 
-use tobj::{LoadError, LoadOptions};
+use memchr::memchr;
 
-use super::mesh::Triangles;
-use super::text::{decode, lines, quoted, words};
-use super::{Fault, Result};
+use super::faces::Faces;
+use super::text::{decode, quoted, take_line, words};
+use super::{Fault, Result, memory, number};
 
-pub fn parse(bytes: &[u8]) -> Result<Triangles> {
-    let text = surfaces_only(&decode(bytes)?);
-    let mut unread = &text[..];
-    let no_materials = |_: &_| Err(LoadError::OpenFileFailed);
-    let (models, _) = tobj::load_obj_buf(&mut unread, &LoadOptions::default(), no_materials)
-        .map_err(|error| locate(&text).unwrap_or_else(|| Fault::new(error)))?;
-    let mut mesh = Triangles::default();
-    // Without groups or materials there is one model.
-    if let Some(tobj::Model { mesh: found, .. }) = models.into_iter().next() {
-        mesh.vertices = found.positions.as_chunks().0.to_vec();
-        let mut arities = found.face_arities.iter();
-        let mut corners = &found.indices[..];
-        while let Some(face) = corners.split_off(..arities.next().map_or(3, |&n| n as usize)) {
-            mesh.add_face(face).map_err(|cause| locate(&text).unwrap_or(Fault::new(cause)))?;
-        }
-    }
-    Ok(mesh)
-}
-
-/// The positions and faces alone, each on the line where it ended in the file.
-///
-/// `tobj` would take polylines for faces, divide positions by the weight that only curves use, and
-/// refuse a file for its names, colours or texture coordinates.
-fn surfaces_only(text: &[u8]) -> Vec<u8> {
-    let (mut kept, mut statement) = (Vec::with_capacity(text.len()), Vec::new());
-    for line in lines(text).chain([&[][..]]) {
-        let line = line[..memchr::memchr(b'#', line).unwrap_or(line.len())].trim_ascii_end();
-        statement.extend_from_slice(line);
-        // A path in `mtllib` or `usemtl` may end in a backslash too.
-        let continues = matches!(words(&statement).next(), Some(b"v" | b"V" | b"f" | b"F"));
-        if continues && statement.pop_if(|last| *last == b'\\').is_some() {
-            statement.push(b' ');
-        } else {
-            let mut words = words(&statement);
-            let (keyword, most) = match words.next() {
-                Some(b"v" | b"V") => ("v", 3),
-                Some(b"f" | b"F") => ("f", usize::MAX),
-                _ => ("", 0),
-            };
-            kept.extend_from_slice(keyword.as_bytes());
-            for word in words.take(most) {
-                kept.push(b' ');
-                kept.extend(word.iter().take_while(|&&byte| keyword == "v" || byte != b'/'));
+pub fn parse(bytes: &[u8]) -> Result<Faces> {
+    let text = decode(bytes)?;
+    let (mut rest, mut at, mut joined) = (&text[..], 0, Vec::new());
+    let mut reader = Reader::default();
+    while let Some(line) = take_line(&mut rest) {
+        at += 1;
+        let (read, mut statement): (Statement, _) = match without_comment(line).trim_ascii_start() {
+            [b'v' | b'V', values @ ..] if is_apart(values) => (Reader::vertex, values),
+            [b'f' | b'F', values @ ..] if is_apart(values) => (Reader::face, values),
+            // Other statements are not continued, as a path in `mtllib` may end in a backslash too.
+            _ => continue,
+        };
+        if statement.ends_with(b"\\") {
+            joined.clear();
+            while let Some(part) = statement.strip_suffix(b"\\") {
+                append(&mut joined, part)?;
+                statement = without_comment(take_line(&mut rest).unwrap_or_default());
+                at += 1;
             }
-            statement.clear();
+            append(&mut joined, statement)?;
+            statement = &joined;
         }
-        kept.push(b'\n');
+        let with_text = |cause| Fault::at(at, format!("{cause}: {}", quoted(line)));
+        read(&mut reader, statement, at).map_err(|fault| with_text(fault.cause))?;
     }
-    kept
+    let ((highest, at), count) = (reader.highest, reader.faces.vertex_count());
+    if highest as usize > count {
+        return Err(Fault::at(at, format!("\"{highest}\" names none of the {count} vertices")));
+    }
+    Ok(reader.faces)
 }
 
-/// Finds the line at fault, which `tobj` does not give.
-fn locate(text: &[u8]) -> Option<Fault> {
-    let total = lines(text).filter(|line| line.starts_with(b"v")).count() as i64;
-    let mut so_far = 0;
-    (1..).zip(lines(text)).find_map(|(at, line)| {
-        let mut values = words(line).skip(1).map(String::from_utf8_lossy);
-        let cause = if line.starts_with(b"v") {
-            so_far += 1;
-            let finite = values.filter(|value| value.parse().is_ok_and(f32::is_finite)).count();
-            (finite < 3).then(|| "a vertex needs three finite numbers".to_owned())
-        } else {
-            let exists = |index| (1..=total).contains(&index) || (-so_far..0).contains(&index);
-            let bad = values.find(|value| !value.parse().is_ok_and(exists))?;
-            Some(format!("{} names none of the {total} vertices", quoted(bad.as_bytes())))
-        }?;
-        Some(Fault::at(at, format!("{cause}: {}", quoted(line))))
-    })
+fn without_comment(line: &[u8]) -> &[u8] {
+    line[..memchr(b'#', line).unwrap_or(line.len())].trim_ascii_end()
+}
+
+/// Whether what follows a letter leaves it a keyword of its own, unlike the `v` of `vn`.
+fn is_apart(rest: &[u8]) -> bool {
+    rest.first().is_none_or(|byte| byte.is_ascii_whitespace() || *byte == b'\\')
+}
+
+fn append(statement: &mut Vec<u8>, part: &[u8]) -> Result<()> {
+    memory::reserve(statement, part.len() + 1)?;
+    statement.extend(part.iter().chain(b" "));
+    Ok(())
+}
+
+/// Reads what follows a keyword, given its line's number.
+type Statement = fn(&mut Reader, &[u8], u64) -> Result<()>;
+
+#[derive(Default)]
+struct Reader {
+    faces: Faces,
+    /// The highest vertex that a face names, counted from 1, and that face's line. It may be yet to come.
+    highest: (u32, u64),
+}
+
+impl Reader {
+    /// Any further numbers are a colour, or a weight that only curves use.
+    fn vertex(&mut self, values: &[u8], at: u64) -> Result<()> {
+        let vertex = number::parse_point(&mut words(values));
+        let vertex = vertex.ok_or_else(|| Fault::new("a vertex needs three finite numbers"))?;
+        self.faces.add_vertex(vertex, Some(at))
+    }
+
+    fn face(&mut self, values: &[u8], at: u64) -> Result<()> {
+        let count = self.faces.vertex_count();
+        for word in words(values) {
+            let written = word.split(|&byte| byte == b'/').next().unwrap_or(word);
+            // Negative numbers count back from the last vertex so far.
+            let from_one = number::parse_integer(written)
+                .map(|index| if index < 0 { index + count as i64 + 1 } else { index })
+                .and_then(|index| u32::try_from(index).ok())
+                .filter(|&index| index > 0);
+            let unknown = || format!("{} names none of the {count} vertices", quoted(written));
+            let from_one = from_one.ok_or_else(|| Fault::new(unknown()))?;
+            if from_one > self.highest.0 {
+                self.highest = (from_one, at);
+            }
+            self.faces.add_corner(from_one - 1)?;
+        }
+        self.faces.end_face()
+    }
 }

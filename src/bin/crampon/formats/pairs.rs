@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::bodies::{self, Body, Form};
+use super::number::fits_f32;
+use super::origin::Origin;
 use super::text::{Block, quoted};
 use super::{Fault, Result};
 
@@ -13,26 +16,10 @@ pub struct Pair<'a> {
     pub line: u64,
     /// JSON, as it was written.
     pub id: &'a str,
+    /// What the shapes are relative to.
+    pub origin: Origin,
     pub a: Body,
     pub b: Body,
-}
-
-/// A shape in its place. Every number is finite, and no size is negative.
-pub struct Body {
-    pub form: Form,
-    pub rounding: f32,
-    pub position: [f32; 3],
-    pub rotation: [f32; 4],
-}
-
-pub enum Form {
-    Sphere { radius: f32 },
-    Box { half_extents: [f32; 3] },
-    Ellipsoid { radii: [f32; 3] },
-    Capsule { radius: f32, half_height: f32 },
-    Cylinder { radius: f32, half_height: f32 },
-    Cone { radius: f32, half_height: f32 },
-    Hull { points: Vec<[f32; 3]> },
 }
 
 /// Appends a block's pairs, up to the first line that is wrong.
@@ -54,14 +41,15 @@ fn parse_line(at: u64, line: &[u8]) -> Checked<Pair<'_>> {
         // Each line is parsed alone, so it is always serde's line 1.
         let cause = error.to_string().replace(" at line 1 column ", " at column ");
         let near = &line[error.column().saturating_sub(20).min(line.len())..];
-        format!("{}, near {}", cause.replace("expected f32", "expected a number"), quoted(near))
+        let cause = ["f32", "f64"]
+            .iter()
+            .fold(cause, |cause, it| cause.replace(&format!("expected {it}"), "expected a number"));
+        format!("{cause}, near {}", quoted(near))
     })?;
-    Ok(Pair {
-        line: at,
-        id: written.id.map_or("null", RawValue::get),
-        a: written.a.check().map_err(|cause| format!("in a, {cause}"))?,
-        b: written.b.check().map_err(|cause| format!("in b, {cause}"))?,
-    })
+    let a = written.a.check().map_err(|cause| format!("in a, {cause}"))?;
+    let b = written.b.check().map_err(|cause| format!("in b, {cause}"))?;
+    let (origin, a, b) = bodies::to_local(&a, &b);
+    Ok(Pair { line: at, id: written.id.map_or("null", RawValue::get), origin, a, b })
 }
 
 #[derive(Deserialize)]
@@ -83,14 +71,14 @@ struct WrittenBody<'a> {
     half_height: Option<f32>,
     half_extents: Option<[f32; 3]>,
     radii: Option<[f32; 3]>,
-    points: Option<Vec<[f32; 3]>>,
+    points: Option<Vec<[f64; 3]>>,
     rounding: Option<f32>,
-    position: Option<[f32; 3]>,
-    rotation: Option<[f32; 4]>,
+    position: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
 }
 
 impl WrittenBody<'_> {
-    fn check(mut self) -> Checked<Body> {
+    fn check(mut self) -> Checked<Body<f64>> {
         let shape = self.shape.trim();
         let is = |name: &str| shape.eq_ignore_ascii_case(name);
         let needs = |key: &str| format!("the {shape} needs `{key}`");
@@ -99,6 +87,7 @@ impl WrittenBody<'_> {
             let [x, y, z] = value.take().ok_or_else(|| needs(key))?;
             Checked::Ok([size(key, x)?, size(key, y)?, size(key, z)?])
         };
+        let mut points = Vec::new();
         let form = if is("sphere") {
             Form::Sphere { radius: one("radius", &mut self.radius)? }
         } else if is("box") {
@@ -114,7 +103,7 @@ impl WrittenBody<'_> {
                 _ => Form::Cylinder { radius, half_height },
             }
         } else if is("hull") {
-            let points = self.points.take().ok_or_else(|| needs("points"))?;
+            points = self.points.take().ok_or_else(|| needs("points"))?;
             if !(1..=MAX_HULL_POINTS).contains(&points.len()) {
                 let count = points.len();
                 return Err(format!(
@@ -122,7 +111,7 @@ impl WrittenBody<'_> {
                 ));
             }
             finite("points", points.as_flattened())?;
-            Form::Hull { points }
+            Form::Hull
         } else {
             let known = "sphere, box, ellipsoid, capsule, cylinder, cone or hull";
             return Err(format!("the shape {} is not {known}", quoted(shape.as_bytes())));
@@ -141,12 +130,13 @@ impl WrittenBody<'_> {
         let rotation = self.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]);
         finite("position", &position)?;
         finite("rotation", &rotation)?;
-        if rotation == [0.0; 4] {
+        if rotation.map(|part| part as f32) == [0.0; 4] {
             return Err("`rotation` is all zeros; no turn is [0,0,0,1]".into());
         }
         Ok(Body {
             form,
             rounding: size("rounding", self.rounding.unwrap_or(0.0))?,
+            points,
             position,
             rotation,
         })
@@ -154,11 +144,11 @@ impl WrittenBody<'_> {
 }
 
 fn size(key: &str, value: f32) -> Checked<f32> {
-    finite(key, &[value])?;
+    finite(key, &[value.into()])?;
     if value < 0.0 { Err(format!("`{key}` is negative: {value}")) } else { Ok(value) }
 }
 
-fn finite(key: &str, values: &[f32]) -> Checked<()> {
-    let all = values.iter().all(|value| value.is_finite());
+fn finite(key: &str, values: &[f64]) -> Checked<()> {
+    let all = values.iter().all(|&value| fits_f32(value));
     if all { Ok(()) } else { Err(format!("`{key}` is too large for f32")) }
 }
