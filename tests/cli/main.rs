@@ -3,8 +3,12 @@
 mod collide;
 mod meshes;
 mod pictures;
+mod ranges;
 mod rays;
+mod resources;
 mod streams;
+mod survey;
+mod tables;
 
 use std::fs;
 use std::path::PathBuf;
@@ -74,7 +78,9 @@ impl Folder {
 fn assert_refused(command: &mut Command, expected: &str) {
     let done = command.output().unwrap();
     let message = String::from_utf8_lossy(&done.stderr);
-    assert!(matches!(done.status.code(), Some(1 | 2)), "{expected}: {:?}", done.status);
+    // A bad option is the argument parser's to report.
+    let status = if message.starts_with("crampon: ") { 1 } else { 2 };
+    assert_eq!(done.status.code(), Some(status), "{expected}: {message}");
     assert!(message.contains(expected), "expected {expected:?} in {message:?}");
 }
 

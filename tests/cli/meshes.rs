@@ -46,7 +46,28 @@ fn binary_ply(format: &str, bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
 fn a_square_gives_the_same_hits_in_every_format() {
     let busy_obj = b"mtllib absent.mtl\no caf\xe9\nv 0 0 0 0.5\nv 4 0 0 1 0 0 1\nv 4 4 0 # corner\n\
         v 0 \\\n4 0\nvt 0\nl 4 3 2 1\np 1\nusemtl\nf -4/1/7 -3/1/7 -2/1/7\ng more\nf 1//2 3//2 4//2";
-    let files: [(&str, Vec<u8>); 16] = [
+    let with_property = |property: &str, value: &str| {
+        let text = text_ply().replace("uchar red", property);
+        text.replace(" 9\n", &format!(" {value}\n")).into()
+    };
+    let faces_first = "ply\nformat ascii 1.0\nelement face 1\nproperty list uint8 float vertex_index\n\
+        property list uchar float texcoord\nelement vertex 4\nproperty double Z\nproperty int X\n\
+        property int Y\nelement edge 0\nend_header\n4 0. 1.0 2 3 2 nan x\n0 0 0\n0 4 0\n0 4 4\n0 0 4";
+    let files: [(&str, Vec<u8>); _] = [
+        ("a.obj", format!("f 1 2 3 4\n{}", SQUARE.replace("f 1 2 3 4", "v nan 0 0")).into()),
+        ("a.stl", binary_stl("", 1)),
+        ("a.stl", [binary_stl("solid", 1), b"\r\n".into()].concat()),
+        ("a.stl", [binary_stl("", 2), b"endsolid".into()].concat()),
+        ("a.stl", text_stl().replace("solid\nf", "solid vertex 1\ncolor 1 0 0\nf").into()),
+        ("a.stl", text_stl().replace('\n', " ").into()),
+        ("a.stl", text_stl().replace("endsolid\n", "").replace(" normal 0 0 1", "").into()),
+        ("a.stl", format!("# one vertex to a line\n{}", text_stl()).into()),
+        ("a.ply", with_property("float quality", "nan")),
+        ("a.ply", with_property("float z error", "-1.#IND")),
+        ("a.ply", with_property("int64 scalar_C2C.dist(m)", "1e3")),
+        ("a.ply", text_ply().replace("comment a", "Made from a").into()),
+        ("a.ply", text_ply().replace("4 4 0 9", "4. +.4E1 .0 9").into()),
+        ("a.ply", faces_first.into()),
         ("a.obj", busy_obj.into()),
         ("a.OBJ", utf16(SQUARE)),
         ("a.obj", SQUARE.replace('\n', "\r").into()),
@@ -105,7 +126,32 @@ fn a_concave_face_keeps_its_shape_and_the_numbers_of_later_triangles() {
 #[test]
 fn a_wrong_mesh_is_refused_with_its_line_and_cause() {
     let many_corners = format!("{SQUARE}f{}\n", " 1 2 3".repeat(7000));
-    let files: [(&str, Vec<u8>, &str); 15] = [
+    let binary = binary_ply("binary_little_endian", u32::to_le_bytes);
+    let files: [(&str, Vec<u8>, &str); _] = [
+        (
+            "a.stl",
+            binary_stl("", 0)[..170].into(),
+            "claims 0 triangles, but the file holds 1 and part",
+        ),
+        (
+            "a.stl",
+            text_stl().split("endloop").next().unwrap().into(),
+            "the file ends within a facet",
+        ),
+        ("a.stl", text_stl().replace("vertex 4 0 0\n", "").into(), "a.stl:6: a facet needs three"),
+        (
+            "a.stl",
+            text_stl().replace("vertex 4 0", "vertex 4 0 0").into(),
+            "a.stl:5: a vertex needs",
+        ),
+        ("a.ply", binary[..binary.len() - 1].into(), "claims 1 of face, more than the file holds"),
+        ("a.ply", [&binary[..], &binary[binary.len() - 17..]].concat(), "more data follows"),
+        ("a.ply", (text_ply() + "3 0 1 2\n").into(), "a.ply:17: more rows follow"),
+        (
+            "a.ply",
+            text_ply().replace("4 4 0 9", "4 nan 0 9").into(),
+            "a.ply:14: a vertex needs three",
+        ),
         ("a.obj", format!("{SQUARE}\nf 1 2 9\n").into(), "a.obj:7: \"9\" names none of the 4"),
         ("a.obj", format!("{SQUARE}f 0 1 2\n").into(), "a.obj:6: \"0\" names none"),
         ("a.obj", format!("{SQUARE}f 1 2 -5\n").into(), "a.obj:6: \"-5\" names none"),

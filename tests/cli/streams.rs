@@ -49,6 +49,20 @@ fn a_ray_on_standard_input_is_answered_before_the_next_comes() {
 }
 
 #[test]
+fn a_row_of_several_lines_is_answered_as_soon_as_its_last_comes() {
+    let folder = Folder::new();
+    let mut child = piped(&folder, "cast square.obj --any");
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut questions = child.stdin.take().unwrap();
+    questions.write_all(b"id,ox,oy,oz,dx,dy,dz\na,3,1,1,0,0,-1\n\"b\n").unwrap();
+    assert_eq!(answers.nth(1).unwrap().unwrap(), "1");
+    questions.write_all(b"c\",9,9,1,0,0,-1\n").unwrap();
+    assert_eq!(answers.next().unwrap().unwrap(), "0");
+    drop(questions);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn an_array_can_come_through_a_pipe() {
     let folder = Folder::new();
     let mut child = piped(&folder, "cast square.obj -");

@@ -5,6 +5,8 @@ mod cast;
 mod collide;
 mod demo;
 mod formats;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod input;
 mod model;
 mod output;
@@ -40,6 +42,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::share_if_limited();
     let outcome = match Arguments::parse().command {
         None => demo::run(),
         Some(Command::Cast(arguments)) => cast::run(arguments),

@@ -131,12 +131,9 @@ fn in_bands<Pixel: Clone + Default + Send>(
     fill: impl Fn(&[Ray], &mut [Pixel]) -> Result<()> + Sync,
 ) -> Result<Vec<Pixel>> {
     let [width, height] = camera.size;
-    let too_large = || format!("cannot draw {width}x{height} pixels");
-    let mut pixels =
-        memory::collect(repeat_n(Pixel::default(), width * height)).with_context(too_large)?;
-    threads::start()?;
-    threads::ensure_room_for_each(width * BAND * samples * samples * BYTES_PER_RAY)
-        .with_context(too_large)?;
+    let mut pixels = memory::collect(repeat_n(Pixel::default(), width * height))
+        .with_context(|| format!("cannot draw {width}x{height} pixels"))?;
+    threads::start(width * BAND * samples * samples * BYTES_PER_RAY)?;
     pixels.par_chunks_mut(width * BAND).enumerate().try_for_each(|(band, pixels)| {
         let mut rays = Vec::with_capacity(pixels.len() * samples * samples);
         for (x, y) in (0..pixels.len()).map(|index| (index % width, band * BAND + index / width)) {

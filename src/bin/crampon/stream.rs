@@ -34,8 +34,7 @@ pub fn answer<Block: AsRef<[u8]>, Buffers: Default>(
     work: impl Fn(Block, &mut Buffers, &mut Answers) -> formats::Result<()> + Send + Sync + 'static,
     output: &mut Output,
 ) -> anyhow::Result<u64> {
-    threads::start()?;
-    threads::ensure_room_for_each(WORKING_BYTES)?;
+    threads::start(WORKING_BYTES)?;
     let blocks = blocks.map(|block| block.and_then(ensure_room));
     // Whoever takes a block queues a slot for its answers under the same lock, which fixes the order.
     type Slot = Receiver<(Answers, Option<Fault>)>;

@@ -26,18 +26,31 @@ pub enum Form {
 
 /// An origin near a pair, and its shapes relative to that.
 pub fn to_local(a: &Body<f64>, b: &Body<f64>) -> (Origin, Body, Body) {
-    let ((center_a, box_a), (center_b, box_b)) = (a.outline(), b.outline());
-    let bounds = Bounds::around([box_a[0], box_a[1], box_b[0], box_b[1]]);
+    let outlines = [a.outline(), b.outline()];
+    let corners = |it: &Outline| [-it.reach, it.reach].map(|step| it.placed.map(|at| at + step));
+    let bounds = Bounds::around(outlines.iter().flat_map(corners));
+    let [first, second] = outlines;
+    // The kernel's own bound on the error in a distance.
+    let offset = Bounds::around([first.placed, second.placed]).extent();
+    let allowed_error =
+        1e-4 * first.reach.min(second.reach) + 2e-6 * (first.reach + second.reach + offset);
+    let near = |center| Origin::near(center, bounds.extent(), allowed_error);
+    let origin = near(bounds.center());
     // A hull's points may be far from its position, as well as the position from the file's zero.
-    let local = |body: &Body<f64>, center| {
-        body.to_local(Origin::near(center, bounds.extent()), bounds.origin())
-    };
-    (bounds.origin(), local(a, center_a), local(b, center_b))
+    (origin, a.to_local(near(first.center), origin), b.to_local(near(second.center), origin))
+}
+
+/// A cube of about a shape's size.
+struct Outline {
+    /// Its centre in the shape's own frame, and in the file's.
+    center: [f64; 3],
+    placed: [f64; 3],
+    /// Half its side.
+    reach: f64,
 }
 
 impl Body<f64> {
-    /// The shape's centre in its own frame, and the corners of a cube of its size in the file's frame.
-    fn outline(&self) -> ([f64; 3], [[f64; 3]; 2]) {
+    fn outline(&self) -> Outline {
         let longest = |[x, y, z]: [f32; 3]| x.max(y).max(z).into();
         let (center, half_size) = match self.form {
             Form::Sphere { radius } => ([0.0; 3], radius.into()),
@@ -55,8 +68,7 @@ impl Body<f64> {
                 (bounds.center(), 0.5 * bounds.extent())
             }
         };
-        let (placed, reach) = (self.place(center), half_size + f64::from(self.rounding));
-        (center, [placed.map(|at| at - reach), placed.map(|at| at + reach)])
+        Outline { center, placed: self.place(center), reach: half_size + f64::from(self.rounding) }
     }
 
     /// The same shape with `own` as the zero of its own frame, and `origin` as that of the world.

@@ -8,6 +8,8 @@ use super::{Fault, Result, memory, polygon};
 const MAX_TRIANGLES: usize = 50_000_000;
 /// The most corners of one face. Cutting up a concave face can take the square of this in steps.
 const MAX_CORNERS: usize = 20_000;
+/// The error that the kernel allows itself in a hit, as a share of the scene's size.
+const HIT_ERROR: f64 = 1e-5;
 
 /// Triangles in the file's order. A face of `n` corners is `n - 2` of them.
 #[derive(Default)]
@@ -96,7 +98,8 @@ impl Faces {
         }
         self.check_finite()?;
         let used = self.fans.as_flattened().iter().map(|&corner| self.vertices[corner as usize]);
-        let origin = Bounds::around(used).origin();
+        let bounds = Bounds::around(used);
+        let origin = Origin::near(bounds.center(), bounds.extent(), HIT_ERROR * bounds.extent());
         let vertices = memory::collect(self.vertices.iter().map(|&at| origin.to_local(at)))?;
         let mut corners = self.fans;
         // Faces are cut up after rounding, as it is the rounded triangles that must not overlap.

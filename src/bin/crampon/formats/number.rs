@@ -78,31 +78,27 @@ impl Scalar {
     }
 
     /// The number at the start of some bytes, if there are enough.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8], order: ByteOrder) -> Option<f64> {
-        Some(match self {
-            Self::I8 => i8::from_le_bytes(order.little(bytes)?).into(),
-            Self::I16 => i16::from_le_bytes(order.little(bytes)?).into(),
-            Self::I32 => i32::from_le_bytes(order.little(bytes)?).into(),
-            Self::I64 => i64::from_le_bytes(order.little(bytes)?) as f64,
-            Self::U8 => u8::from_le_bytes(order.little(bytes)?).into(),
-            Self::U16 => u16::from_le_bytes(order.little(bytes)?).into(),
-            Self::U32 => u32::from_le_bytes(order.little(bytes)?).into(),
-            Self::U64 => u64::from_le_bytes(order.little(bytes)?) as f64,
-            Self::F32 => f32::from_le_bytes(order.little(bytes)?).into(),
-            Self::F64 => f64::from_le_bytes(order.little(bytes)?),
-        })
-    }
-}
-
-impl ByteOrder {
-    /// The first bytes, least significant first.
-    #[inline]
-    fn little<const N: usize>(self, bytes: &[u8]) -> Option<[u8; N]> {
-        let mut first = *bytes.first_chunk()?;
-        if self == Self::Big {
-            first.reverse();
+        macro_rules! read {
+            ($type:ty) => {
+                match order {
+                    ByteOrder::Little => <$type>::from_le_bytes(*bytes.first_chunk()?) as f64,
+                    ByteOrder::Big => <$type>::from_be_bytes(*bytes.first_chunk()?) as f64,
+                }
+            };
         }
-        Some(first)
+        Some(match self {
+            Self::I8 => read!(i8),
+            Self::I16 => read!(i16),
+            Self::I32 => read!(i32),
+            Self::I64 => read!(i64),
+            Self::U8 => read!(u8),
+            Self::U16 => read!(u16),
+            Self::U32 => read!(u32),
+            Self::U64 => read!(u64),
+            Self::F32 => read!(f32),
+            Self::F64 => read!(f64),
+        })
     }
 }

@@ -3,21 +3,24 @@
 //! At a northing of 5,400,000 m, neighbouring `f32` are half a metre apart. Coordinates are therefore
 //! read in `f64` and rounded only once an origin near the data has been taken off them.
 
-/// Data is near zero up to this many times its extent. Rounding it there moves a coordinate by at most
-/// 2e-6 of the extent, which is what the kernel's own arithmetic is allowed.
-const NEAR: f64 = 32.0;
+/// The most that rounding to `f32` moves a number, as a share of it.
+const ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
+
+/// The share of an answer's allowed error that rounding one coordinate may take. Several go into an answer.
+const SHARE: f64 = 0.25;
 
 /// A point in the file's frame, and the zero of the local frame in which the kernel works.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Origin(pub [f64; 3]);
 
 impl Origin {
-    /// The origin for data around `center` whose box has the longest side `extent`.
+    /// The origin for data around `center`, whose box has the longest side `extent`, and whose answers may be
+    /// off by `allowed_error`.
     ///
-    /// It is zero for data near zero. Otherwise it is a multiple of a power of two, and nearer to each
-    /// coordinate than zero is, so that what `f32` holds exactly stays exact.
-    pub fn near(center: [f64; 3], extent: f64) -> Self {
-        if center.iter().all(|at| at.abs() <= NEAR * extent) {
+    /// It is zero if the data can be rounded where it lies. Otherwise it is a multiple of a power of two, and
+    /// no farther from any coordinate than zero is, so that what `f32` holds exactly stays exact.
+    pub fn near(center: [f64; 3], extent: f64, allowed_error: f64) -> Self {
+        if center.iter().all(|at| at.abs() * ROUNDING <= SHARE * allowed_error) {
             return Self::default();
         }
         Self(center.map(|at| {
@@ -71,9 +74,5 @@ impl Bounds {
     /// The longest side.
     pub fn extent(&self) -> f64 {
         (0..3).map(|axis| self.high[axis] - self.low[axis]).fold(0.0, f64::max)
-    }
-
-    pub fn origin(&self) -> Origin {
-        Origin::near(self.center(), self.extent())
     }
 }

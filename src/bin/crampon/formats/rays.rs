@@ -88,16 +88,25 @@ impl Columns {
         usual.or(self.names[place].as_deref()).unwrap_or_default().escape_debug()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ray(&self, values: &Values, origin: Origin) -> Result<RayRow, Flaw> {
         let [ox, oy, oz, dx, dy, dz, ..] = *values;
-        let [x, y, z] = origin.to_local([ox, oy, oz]);
-        let numbers = [x, y, z, dx as f32, dy as f32, dz as f32];
-        if let Some(place) = numbers.iter().position(|number| !number.is_finite()) {
-            return Err(Flaw { place, cause: "which is not a finite f32" });
+        let ray = RayRow::new([ox, oy, oz, dx, dy, dz], origin)?;
+        if self.has_range { Ok(RayRow { range: range(values)?, ..ray }) } else { Ok(ray) }
+    }
+}
+
+impl RayRow {
+    /// The ray without end that has these [`COORDINATES`] in the file's frame.
+    #[inline(always)]
+    pub fn new([ox, oy, oz, dx, dy, dz]: [f64; 6], origin: Origin) -> Result<Self, Flaw> {
+        let (origin, direction) =
+            (origin.to_local([ox, oy, oz]), [dx as f32, dy as f32, dz as f32]);
+        let numbers = [origin, direction];
+        match numbers.as_flattened().iter().position(|number| !number.is_finite()) {
+            Some(place) => Err(Flaw { place, cause: "which is not a finite f32" }),
+            None => Ok(Self { origin, direction, range: [0.0, f32::INFINITY] }),
         }
-        let range = if self.has_range { range(values)? } else { [0.0, f32::INFINITY] };
-        Ok(RayRow { origin: [x, y, z], direction: [numbers[3], numbers[4], numbers[5]], range })
     }
 }
 

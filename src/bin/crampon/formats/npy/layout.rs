@@ -26,8 +26,8 @@ pub struct Layout {
     pub(super) ray_bytes: usize,
     /// Fortran order: each column is stored whole, one after another.
     pub(super) by_column: bool,
-    /// Each ray is six `f32`, as most machines have them in memory.
-    is_plain_f32: bool,
+    /// The type of every number, if the rays are six little-endian numbers each, one ray after another.
+    plain: Option<Scalar>,
     columns: Columns,
     fields: Vec<Field>,
 }
@@ -81,7 +81,7 @@ impl Layout {
             rays: 0,
             ray_bytes: 6 * size,
             by_column,
-            is_plain_f32: number == (Scalar::F32, ByteOrder::Little) && !by_column,
+            plain: (number.1 == ByteOrder::Little && !by_column).then_some(number.0),
             columns: Columns::unnamed(),
             fields: (0..6).map(|place| Field { place, offset: place * size, number }).collect(),
         })
@@ -110,38 +110,47 @@ impl Layout {
             Ok(Field { place, offset, number: number(kind).ok_or(Fault::new(unknown))? })
         });
         let fields = fields.collect::<Result<_>>()?;
-        Ok(Self { rays: 0, ray_bytes, by_column: false, is_plain_f32: false, columns, fields })
+        Ok(Self { rays: 0, ray_bytes, by_column: false, plain: None, columns, fields })
     }
 
     /// Appends a block's rays, up to the first that is wrong.
     pub fn parse(&self, block: &Block, origin: Origin, rays: &mut Vec<RayRow>) -> Result<()> {
         let (start, count) = (rays.len(), block.bytes.len() / self.ray_bytes);
+        match self.plain {
+            Some(Scalar::F32) => {
+                plain_rays(block, |it| f32::from_le_bytes(it).into(), origin, rays)
+            }
+            Some(Scalar::F64) => plain_rays(block, f64::from_le_bytes, origin, rays),
+            _ => {}
+        }
+        let (spread, step) =
+            if self.by_column { (count, self.ray_bytes / 6) } else { (1, self.ray_bytes) };
         let mut values = self.columns.defaults;
-        let mut add = |values: &_| self.columns.ray(values, origin).map(|ray| rays.push(ray));
-        let outcome = if self.is_plain_f32 {
-            block.bytes.as_chunks::<4>().0.as_chunks::<6>().0.iter().try_for_each(|row| {
-                for (value, bytes) in values.iter_mut().zip(row) {
-                    *value = f32::from_le_bytes(*bytes).into();
-                }
-                add(&values)
-            })
-        } else {
-            let (spread, step) =
-                if self.by_column { (count, self.ray_bytes / 6) } else { (1, self.ray_bytes) };
-            (0..count).try_for_each(|row| {
-                for &Field { place, offset, number: (scalar, order) } in &self.fields {
-                    let bytes = &block.bytes[offset * spread + row * step..];
-                    values[place] = scalar.read(bytes, order).unwrap_or(f64::NAN);
-                }
-                add(&values)
-            })
-        };
-        outcome.map_err(|Flaw { place, cause }| {
-            let (name, value) = (self.columns.name(place), values[place]);
-            let row = block.first_ray + (rays.len() - start) as u64;
-            Fault::new(format!("{name} in row {row} (counting from 0) is {value:?}, {cause}"))
-        })
+        for row in rays.len() - start..count {
+            for &Field { place, offset, number: (scalar, order) } in &self.fields {
+                let bytes = &block.bytes[offset * spread + row * step..];
+                values[place] = scalar.read(bytes, order).unwrap_or(f64::NAN);
+            }
+            rays.push(self.columns.ray(&values, origin).map_err(|Flaw { place, cause }| {
+                let (name, value) = (self.columns.name(place), values[place]);
+                let row = block.first_ray + row as u64;
+                Fault::new(format!("{name} in row {row} (counting from 0) is {value:?}, {cause}"))
+            })?);
+        }
+        Ok(())
     }
+}
+
+/// A quicker way through the usual arrays. It stops before a ray that is wrong.
+#[inline(never)]
+fn plain_rays<const SIZE: usize>(
+    block: &Block,
+    read: impl Fn([u8; SIZE]) -> f64,
+    origin: Origin,
+    rays: &mut Vec<RayRow>,
+) {
+    let rows = block.bytes.as_chunks().0.as_chunks().0.iter();
+    rays.extend(rows.map_while(|row| RayRow::new(row.map(&read), origin).ok()));
 }
 
 /// A type such as `<f4`, if it is a number.

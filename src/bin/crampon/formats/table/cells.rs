@@ -9,7 +9,7 @@ use crate::formats::{Fault, Result, memory};
 pub const SEPARATORS: [u8; 4] = [b';', b'\t', b',', b' '];
 
 /// The most cells in a row, which is also a spreadsheet's limit.
-const MAX_CELLS: usize = 16_384;
+pub const MAX_CELLS: usize = 16_384;
 
 /// The cells of one row, without their quotes.
 pub struct Cells {
@@ -86,7 +86,7 @@ impl Cells {
     }
 
     /// Gives the cell as it is written, and what follows its separator if it has one.
-    #[inline]
+    #[inline(always)]
     fn read_cell<'a>(
         &mut self,
         line: &'a [u8],

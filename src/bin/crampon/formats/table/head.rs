@@ -1,9 +1,9 @@
 //! What stands above a table's first ray: titles, comments and a header.
 
 use super::cells::{Cells, SEPARATORS, never_closed};
-use super::layout::{Layout, NUMBERED, is_numbered_header};
+use super::layout::{Layout, NUMBERED, is_number, is_numbered_header};
 use super::rows::check_length;
-use super::splits::{HALF, Splits, WHOLE, is_number};
+use super::splits::{HALF, Splits, WHOLE};
 use crate::formats::rays::{COORDINATES, Columns, is_coordinate};
 use crate::formats::text::{Block, quoted};
 use crate::formats::{Fault, Result, memory};
@@ -81,6 +81,9 @@ impl Head {
 
     /// The splits in which a row's first line leaves a cell open, unless the row is whole in another.
     fn opened_by(&self, line: &[u8]) -> Result<Option<Splits>> {
+        if !line.contains(&b'"') {
+            return Ok(None);
+        }
         let mut splits = Splits::new(line)?;
         let is_whole = |accept| splits.best(None, accept).is_some_and(|best| best.1 == WHOLE);
         if is_whole(is_coordinate) || is_whole(is_number) {

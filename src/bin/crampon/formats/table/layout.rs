@@ -1,8 +1,8 @@
 //! Reading a table's rows, once its separator and columns are known.
 
-use super::cells::{Cells, never_closed};
+use super::cells::{Cells, MAX_CELLS, SEPARATORS, never_closed};
 use crate::formats::origin::Origin;
-use crate::formats::rays::{COORDINATES, Columns, Flaw, RayRow, is_coordinate, place_of};
+use crate::formats::rays::{COORDINATES, Columns, Flaw, RayRow, place_of};
 use crate::formats::text::{Block, quoted};
 use crate::formats::{Fault, Result, number};
 
@@ -85,7 +85,7 @@ impl Layout {
     /// Whether a row with this first line is a comment. Cells start with `#` too, so what follows decides.
     pub(super) fn is_comment(&self, line: &[u8], cells: &Cells) -> Result<bool> {
         let Some(hash) = self.hash(line) else { return Ok(false) };
-        let is_value = |cell| cell_number(cell).is_some() || is_spreadsheet_error(cell);
+        let is_value = |cell| is_number(cell) || is_spreadsheet_error(cell);
         let values = self.used(cells).filter(|&(cell, _)| is_value(cell)).count();
         // A row with a wrong cell or two must be refused, not skipped.
         let half = COORDINATES.len() / 2;
@@ -107,32 +107,44 @@ impl Layout {
     /// Reads any row. A blank one, a comment and a repeated header hold no ray.
     fn row(&self, line: &[u8], cells: &Cells, origin: Origin) -> Result<Option<RayRow>> {
         if self.is_comment(line, cells)? {
-            return self.check_comment(cells).map(|()| None);
+            return self.check_comment(line).map(|()| None);
         }
-        let is_header = self
-            .used(cells)
-            .all(|(cell, place)| cell_number(cell).is_none() && place_of(cell) == Some(place));
-        if cells.len() == 0 || is_header || self.is_numbered && is_numbered_header(cells) {
+        if self.is_numbered && is_numbered_header(cells) {
+            return Ok(None);
+        }
+        let ray = self.ray(cells, origin);
+        let is_header = || self.used(cells).all(|(cell, place)| place_of(cell) == Some(place));
+        if ray.is_err() && (cells.len() == 0 || is_header()) {
             return Ok(None);
         }
         self.check_width(line, cells)?;
-        let refuse = |Flaw { place, cause }| {
+        if self.columns.places[0].is_none() && is_total(cells.get(0)) {
+            let cause = "this row seems to sum up the others; remove it, or give it another name";
+            return Err(Fault::new(format!("{cause}: {}", quoted(line))));
+        }
+        ray.map(Some).map_err(|Flaw { place, cause }| {
             let cell = self.used(cells).find(|used| used.1 == place).unwrap_or_default().0;
             Fault::new(format!("{} is {}, {cause}", self.columns.name(place), quoted(cell)))
-        };
-        let mut values = self.columns.defaults;
-        for (cell, place) in self.used(cells) {
-            let value = self.value(cell, cells);
-            values[place] = value.map_err(|cause| refuse(Flaw { place, cause }))?;
-        }
-        self.columns.ray(&values, origin).map(Some).map_err(refuse)
+        })
     }
 
-    /// Refuses a commented header that gives the rows below it other columns, as when files are joined.
-    fn check_comment(&self, cells: &Cells) -> Result<()> {
-        if cells.iter().filter(|cell| is_coordinate(cell)).count() >= COORDINATES.len()
-            && !cells.iter().filter_map(place_of).eq(self.columns.places.iter().flatten().copied())
-        {
+    fn ray(&self, cells: &Cells, origin: Origin) -> std::result::Result<RayRow, Flaw> {
+        let mut values = self.columns.defaults;
+        for (cell, place) in self.used(cells) {
+            values[place] = number::parse(cell)
+                .map_or_else(|| self.typed_value(cell, cells), Ok)
+                .map_err(|cause| Flaw { place, cause })?;
+        }
+        self.columns.ray(&values, origin)
+    }
+
+    /// Refuses a commented header that gives the rows below it another order, as when files are joined.
+    fn check_comment(&self, line: &[u8]) -> Result<()> {
+        let names = || line.split(|byte| SEPARATORS.contains(byte)).take(MAX_CELLS);
+        let coordinates = |place: &usize| *place < COORDINATES.len();
+        let order: Vec<_> = names().filter_map(place_of).filter(coordinates).collect();
+        let own = self.columns.places.iter().flatten().copied().filter(coordinates);
+        if order.len() == COORDINATES.len() && !own.eq(order) {
             return Err(Fault::new("this header has other columns than the rows above it"));
         }
         Ok(())
@@ -151,8 +163,8 @@ impl Layout {
         Err(Fault::new(format!("expected {expected} columns, found {found}: {}", quoted(line))))
     }
 
-    fn value(&self, cell: &[u8], cells: &Cells) -> std::result::Result<f64, &'static str> {
-        let value = cell_number(cell).ok_or("which is not a number")?;
+    fn typed_value(&self, cell: &[u8], cells: &Cells) -> std::result::Result<f64, &'static str> {
+        let value = typed_number(cell).ok_or("which is not a number")?;
         // Semicolons are what spreadsheets write where the comma is the decimal mark.
         let is_settled =
             || self.separator == b';' && !self.used(cells).any(|(cell, _)| cell.contains(&b'.'));
@@ -186,6 +198,13 @@ fn is_spreadsheet_error(cell: &[u8]) -> bool {
         && !cell.iter().any(|byte| byte.is_ascii_lowercase() || *byte == b' ')
 }
 
+/// Whether a cell is the label of a spreadsheet's last row.
+fn is_total(cell: &[u8]) -> bool {
+    let label = cell.strip_suffix(b":").unwrap_or(cell);
+    let labels = ["total", "totals", "subtotal", "grand total", "sum"];
+    labels.iter().any(|known| label.eq_ignore_ascii_case(known.as_bytes()))
+}
+
 /// The names that pandas gives to six columns without any.
 pub const NUMBERED: [&[u8]; 6] = [b"0", b"1", b"2", b"3", b"4", b"5"];
 
@@ -194,15 +213,26 @@ pub fn is_numbered_header(cells: &Cells) -> bool {
     cells.get(0).is_empty() && cells.iter().skip(1).eq(NUMBERED)
 }
 
-/// A number with a decimal point or a decimal comma.
-#[inline]
-pub fn cell_number(cell: &[u8]) -> Option<f64> {
-    /// An `f64` written out in full has fewer than 1,100 digits.
-    const MAX_BYTES: usize = 2000;
-    number::parse(cell).or_else(|| {
-        let typed = str::from_utf8(cell).ok().filter(|typed| typed.len() <= MAX_BYTES)?.trim();
-        number::parse(typed.replace(',', ".").replace('\u{2212}', "-").as_bytes())
-    })
+pub fn is_number(cell: &[u8]) -> bool {
+    number::parse(cell).or_else(|| typed_number(cell)).is_some()
+}
+
+/// A number as a person or a spreadsheet may write it: with a decimal comma, a true minus or a fixed space.
+fn typed_number(cell: &[u8]) -> Option<f64> {
+    /// Neither writes more digits than these.
+    const MAX_BYTES: usize = 64;
+    let typed = str::from_utf8(cell).ok()?.trim();
+    let mut plain = [0; MAX_BYTES];
+    let mut length = 0;
+    for letter in typed.chars() {
+        *plain.get_mut(length)? = match letter {
+            ',' => b'.',
+            '\u{2212}' => b'-',
+            other => other.try_into().ok()?,
+        };
+        length += 1;
+    }
+    number::parse(&plain[..length])
 }
 
 /// Whether a number is of the form `1,234`.

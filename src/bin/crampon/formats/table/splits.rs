@@ -1,7 +1,7 @@
 //! A row whose separator is not known yet, cut at each that it may be.
 
 use super::cells::{Cells, SEPARATORS};
-use super::layout::cell_number;
+use super::layout::is_number;
 use crate::formats::Result;
 use crate::formats::rays::COORDINATES;
 use crate::formats::text::lines;
@@ -55,10 +55,6 @@ impl Splits {
             vectors >= 2 || is_six && (vectors == 1 || cells.separator != b' ')
         })
     }
-}
-
-pub fn is_number(cell: &[u8]) -> bool {
-    cell_number(cell).is_some()
 }
 
 fn count_vectors(mut names: &[&[u8]]) -> usize {
