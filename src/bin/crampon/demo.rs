@@ -17,6 +17,7 @@ use crampon::shape::{
 use crate::camera::Camera;
 use crate::collide::{Solid, contacts, overlaps};
 use crate::formats::faces::Triangles;
+use crate::formats::memory;
 use crate::model::Model;
 use crate::note;
 use crate::output::Output;
@@ -24,6 +25,9 @@ use crate::picture::{Color, Picture, Subject, Surface, on_sphere};
 
 const PICTURE: &str = "crampon.png";
 const SIZE: [usize; 2] = [880, 360];
+
+/// More than the scene and the timed batches take.
+const SCENE_BYTES: usize = 16 << 20;
 
 /// The colors of each pair's shapes, and of the mesh and the floor.
 const FIRST: Color = Vector([0.95, 0.52, 0.1]);
@@ -51,6 +55,7 @@ struct Scene {
 }
 
 pub fn run() -> Result<()> {
+    memory::ensure_room(SCENE_BYTES)?;
     let mut report = Output::create("-".as_ref(), &[])?;
     let knot = knot();
     let scene = Scene { knot: Model::new(&knot)?, pairs: pairs()? };
