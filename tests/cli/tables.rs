@@ -28,6 +28,7 @@ fn each_row_gives_one_answer() {
         format!("\"Ray\nname\",\"Origin X\n(m)\",oy,oz,dx,dy,dz\n{indexed}"),
         format!("\"Scan of\nthe hall\",,\nPipes of \"5 inches\n{bare}"),
         format!(",ox,oy,oz,dx,dy,dz\n{indexed}").replace(',', "\t"),
+        format!("ox oy oz dx dy \"dz\n(m)\"\n{bare}"),
         format!(",0,1,2,3,4,5\n{indexed},0,1,2,3,4,5\n"),
         format!("# rays from the north wall scanner\n# 1 2 3 4 5 6\n#9,9,9,0,0,1\n{bare}"),
         format!("# vx vy vz px py pz\nox,oy,oz,dx,dy,dz\n# dx,dy,dz,ox,oy,oz\n{bare}"),

@@ -10,7 +10,7 @@ mod meshes;
 mod pairs;
 mod rays;
 
-use std::fmt::Debug;
+use std::fmt::{Debug, LowerExp};
 use std::io::{self, Read};
 
 use crampon_fuzz::Input;
@@ -40,11 +40,11 @@ fn finite(input: &mut Input) -> f32 {
     Some(input.spoil(number)).filter(|number| number.is_finite()).unwrap_or(number)
 }
 
-/// Any of the texts that read back as this very number.
-fn spell(input: &mut Input, number: f32) -> String {
+/// Any of the texts that read back as this very number, in its own type.
+fn spell(input: &mut Input, number: impl Debug + LowerExp) -> String {
     match input.below(4) {
         0 => format!("{number:e}"),
-        1 => format!("{:.12E}", f64::from(number)),
+        1 => format!("{number:.18e}").to_uppercase(),
         _ => format!("{number:?}"),
     }
 }
@@ -64,7 +64,7 @@ fn save(input: &mut Input, lines: &[String]) -> Vec<u8> {
 
 fn damage(input: &mut Input, file: &mut Vec<u8>) {
     const WORDS: &str = "0 -1 nan inf 1e39 4294967296 18446744073709551615 -9223372036854775808 \
-        99999999 , ; \" # \\ / [ ( { \n \r \t \0 é \u{feff} f v solid facet list double int";
+        99999999 , ; \" # \\ / [ ( { \n \r \t \0 é \u{feff} f v solid facet list double int tmax far";
     for _ in 0..=input.below(4) {
         let (at, words) = (input.below(file.len() + 1), WORDS.split(' ').collect::<Vec<_>>());
         let word = file[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();

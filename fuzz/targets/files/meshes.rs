@@ -3,32 +3,36 @@
 use crampon_fuzz::Input;
 
 use crate::formats::Result;
-use crate::formats::mesh::Triangles;
+use crate::formats::mesh;
 use crate::{Format, finite, save, spell};
 
-/// The corners of each triangle in turn.
-type Points = Vec<[f32; 3]>;
+/// The corners of each triangle in turn, in the file's frame.
+type Points = Vec<[f64; 3]>;
 
 fn read(bytes: &[u8], extension: &str) -> Result<Points> {
     // Without its extension the file may be taken for another kind, which must be as safe.
     let [named, _] = [extension, ""].map(|extension| {
-        let points: Points = Triangles::parse(bytes, extension)?.points().collect();
+        let triangles = mesh::read(bytes, None, extension)?;
+        let points: Points = triangles.points().map(|at| triangles.origin.to_file(at)).collect();
         assert!(!points.is_empty() && points.as_flattened().iter().all(|at| at.is_finite()));
         Ok(points)
     });
     named
 }
 
-/// Vertices, triangles between them, and the corners that those come to.
+/// Vertices, triangles between them, and the corners that those come to. `f32` holds each exactly, so it
+/// must come back exactly, whatever the origin.
 fn mesh(input: &mut Input) -> (Points, Vec<[usize; 3]>, Points) {
-    let vertices: Points = (0..=input.below(8)).map(|_| [(); 3].map(|()| finite(input))).collect();
+    let site = input.pick([[0.0; 3], [0.0, 300.0, -7.0], [5e5, 54e5, 0.0]]);
+    let vertices: Points =
+        (0..=input.below(8)).map(|_| site.map(|at: f32| (at + finite(input)).into())).collect();
     let faces: Vec<_> =
         (0..=input.below(4)).map(|_| [(); 3].map(|()| input.below(vertices.len()))).collect();
     let points = faces.as_flattened().iter().map(|&corner| vertices[corner]).collect();
     (vertices, faces, points)
 }
 
-fn spell_point(input: &mut Input, point: [f32; 3]) -> String {
+fn spell_point(input: &mut Input, point: [f64; 3]) -> String {
     point.map(|at| spell(input, at)).join(input.pick([" ", "  ", "\t"]))
 }
 
@@ -82,10 +86,9 @@ impl Format for Stl {
             file.resize(80, input.pick([0, b' ']));
             file.extend((faces.len() as u32).to_le_bytes());
             for corners in points.chunks(3) {
-                let numbers = [&[input.raw(); 3], corners.as_flattened()].concat();
-                file.extend(
-                    numbers.into_iter().flat_map(f32::to_le_bytes).chain([input.byte(); 2]),
-                );
+                let coordinates = corners.as_flattened().iter().map(|&at| at as f32);
+                let numbers = [input.raw(); 3].into_iter().chain(coordinates);
+                file.extend(numbers.flat_map(f32::to_le_bytes).chain([input.byte(); 2]));
             }
             return (file, points);
         }
@@ -98,7 +101,8 @@ impl Format for Stl {
             lines.extend(
                 corners.iter().map(|&corner| format!("  vertex {}", spell_point(input, corner))),
             );
-            lines.extend(["endloop", "endfacet", ""].map(String::from));
+            lines
+                .extend(["endloop", "endfacet", input.pick(["", "color 1 0 0"])].map(String::from));
             if input.one_in(4) {
                 lines.extend(["endsolid", title].map(String::from));
             }
@@ -122,7 +126,7 @@ impl Format for Ply {
         let encoding = input.pick(["ascii", "binary_little_endian", "binary_big_endian"]);
         let (number, index) = (input.pick(["float", "double"]), input.pick(["int", "uint"]));
         let header = format!(
-            "ply\nformat {encoding} 1.0\ncomment end_header é\nelement vertex {}\nproperty uchar red\n\
+            "ply\nformat {encoding} 1.0\ncomment end_header é\nelement vertex {}\nMade by hand\nproperty uchar red.2(m)\n\
              property {number} x\nproperty {number} y\nproperty {number} z\nelement face {}\n\
              property list uchar {index} {}\nend_header\n",
             vertices.len(),
@@ -145,9 +149,9 @@ impl Format for Ply {
             put(&[input.byte()]);
             for at in vertex {
                 if number == "float" {
-                    put(&at.to_le_bytes())
+                    put(&(at as f32).to_le_bytes())
                 } else {
-                    put(&f64::from(at).to_le_bytes())
+                    put(&at.to_le_bytes())
                 }
             }
         }
@@ -198,9 +202,9 @@ pub fn concave_faces_keep_their_shape(input: &mut Input) {
     } else if input.one_in(2) {
         corners.reverse();
     }
-    let mut text = String::new();
+    let (mut text, site) = (String::new(), input.pick([0, 2_000_000_001]));
     for &[u, v] in &corners {
-        let mut point = [u, v, 7];
+        let mut point = [u, v, 7].map(|at| site + at);
         point.rotate_right(axis);
         text += &format!("v {} {} {}\n", point[0], point[1], point[2]);
     }
@@ -214,8 +218,10 @@ pub fn concave_faces_keep_their_shape(input: &mut Input) {
             .map(|(p, q)| p[0] * q[1] - p[1] * q[0])
             .sum::<i32>()
     };
-    let flat: Vec<_> =
-        points.iter().map(|point| [0, 1].map(|step| point[(axis + step) % 3] as i32)).collect();
+    let flat: Vec<_> = points
+        .iter()
+        .map(|point| [0, 1].map(|step| point[(axis + step) % 3] as i32 - site))
+        .collect();
     let (whole, parts) = (area(&corners), flat.chunks(3).map(area));
     let is_covered =
         parts.clone().sum::<i32>() == whole && parts.clone().all(|part| part * whole >= 0);

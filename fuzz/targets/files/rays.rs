@@ -4,26 +4,47 @@ use std::io::Cursor;
 
 use crampon_fuzz::Input;
 
-use crate::formats::{RayRow, Result, npy, table, text};
+use crate::formats::origin::Origin;
+use crate::formats::rays::RayRow;
+use crate::formats::{Result, npy, table};
 use crate::{Format, Trickle, finite, save, spell};
 
-fn rays(input: &mut Input) -> Vec<RayRow> {
-    (0..=input.below(5)).map(|_| [(); 6].map(|()| finite(input))).collect()
+/// The columns' names, and then that of one which is of no interest.
+const NAMES: [&str; 9] = ["ox", "oy", "oz", "dx", "dy", "dz", "tmin", "tmax", "id"];
+
+/// Rays with a range along each end that `order` has a column for.
+fn rays(input: &mut Input, order: &[usize]) -> Vec<RayRow> {
+    let count = 1 + input.below(5);
+    let ray = |_| {
+        let [origin, direction] = [(); 2].map(|()| [(); 3].map(|()| finite(input)));
+        let range = [(6, 0.0), (7, f32::INFINITY)].map(|(place, usual)| {
+            let limit = finite(input);
+            if order.contains(&place) { input.pick([limit, limit, usual]) } else { usual }
+        });
+        RayRow { origin, direction, range }
+    };
+    (0..count).map(ray).collect()
+}
+
+fn number(ray: &RayRow, place: usize) -> Option<f32> {
+    ray.origin.into_iter().chain(ray.direction).chain(ray.range).nth(place)
 }
 
 fn whole(rays: Vec<RayRow>) -> Result<Vec<RayRow>> {
-    assert!(rays.as_flattened().iter().all(|number| number.is_finite()), "{rays:?}");
+    for ray in &rays {
+        let is_finite = ray.origin.iter().chain(&ray.direction).all(|number| number.is_finite());
+        assert!(is_finite && !ray.range.iter().any(|end| end.is_nan()), "{ray:?}");
+    }
     Ok(rays)
 }
 
-/// The places of a ray in any order, with 6 for a column that is of no interest.
+/// Places among the [`NAMES`], in any order.
 fn any_order(input: &mut Input) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..6).chain(input.list(2, |_| 6)).collect();
+    let mut order: Vec<usize> = (0..8).filter(|&place| place < 6 || input.one_in(3)).collect();
+    order.extend(input.list(2, |_| 8));
     input.rng().shuffle(&mut order);
     order
 }
-
-const NAMES: [&str; 7] = ["ox", "oy", "oz", "dx", "dy", "dz", "id"];
 
 pub struct Table;
 
@@ -31,43 +52,60 @@ impl Format for Table {
     type Content = Vec<RayRow>;
 
     fn read(bytes: &[u8], piece: usize) -> Result<Vec<RayRow>> {
-        let (mut blocks, mut rays) =
-            (text::Blocks::new(text::decoded(Trickle(bytes, piece))), Vec::new());
-        if let Some((layout, first)) = table::Layout::find(&mut blocks)? {
-            for block in [Ok(first)].into_iter().chain(blocks) {
-                layout.parse(&block?, &mut rays)?;
+        let mut rays = Vec::new();
+        if let Some((layout, blocks)) = table::open(Trickle(bytes, piece))? {
+            for block in blocks {
+                layout.parse(&block?, Origin::default(), &mut rays)?;
             }
         }
         whole(rays)
     }
 
     fn write(input: &mut Input) -> (Vec<u8>, Vec<RayRow>) {
-        let (rays, has_header) = (rays(input), input.one_in(2));
+        let has_header = input.one_in(2);
         let order = if has_header { any_order(input) } else { (0..6).collect() };
+        let rays = rays(input, &order);
         let (separator, quote) =
             (input.pick([",", ", ", ";", "\t", " ", "   "]), input.pick(["", "", "\""]));
         let mark = if separator == ";" { input.pick([".", ","]) } else { "." };
         let row = |cells: Vec<String>| {
             cells
                 .iter()
-                .map(|cell| format!("{quote}{cell}{quote}"))
+                .map(|cell| match cell.starts_with('"') {
+                    true => cell.clone(),
+                    false => format!("{quote}{cell}{quote}"),
+                })
                 .collect::<Vec<_>>()
                 .join(separator)
         };
         let mut lines = input
             .list(2, |input| input.pick(["", "# 1 2 3 4 5 6", "Scan of hall 2", " "]).to_string());
         if has_header {
-            let long = ["Origin_X", "origin_y(m)", "OZ", "dir_x", "DirectionY", "d.z[m]", "note"];
+            // Between spaces, a quote that is left open may be a title's.
+            let note = if separator.trim_matches(' ').is_empty() { "note" } else { "\"a\nnote\"" };
+            let long = [
+                "Origin_X",
+                "origin_y(m)",
+                "OZ",
+                "dir_x",
+                "DirectionY",
+                "d.z[m]",
+                "tnear",
+                "Max_D",
+                note,
+            ];
             let names = input.pick([NAMES, long]);
             lines.push(row(order.iter().map(|&place| names[place].into()).collect()));
         }
         for ray in &rays {
-            let cell = |&place: &usize| match ray.get(place) {
-                Some(&number) => spell(input, number).replace('.', mark),
-                None => input.pick(["7", "nan", "left", "é"]).into(),
+            let cell = |&place: &usize| match number(ray, place) {
+                Some(number) => spell(input, number).replace('.', mark),
+                None => input.pick(["7", "nan", "left", "é", "#1", "\"a\n\n\"\"b\"\", c\""]).into(),
             };
             lines.push(row(order.iter().map(cell).collect()));
-            lines.extend(input.pick([None, None, Some(""), Some("# a remark")]).map(String::from));
+            lines.extend(
+                input.pick([None, None, Some(""), Some("# a, \"remark")]).map(String::from),
+            );
         }
         (save(input, &lines), rays)
     }
@@ -84,7 +122,7 @@ impl Format for Npy {
             let (blocks, mut rays) = (npy::Blocks::new(Cursor::new(bytes), length)?, Vec::new());
             let layout = blocks.layout.clone();
             for block in blocks {
-                layout.parse_block(&block?, &mut rays)?;
+                layout.parse(&block?, Origin::default(), &mut rays)?;
             }
             assert_eq!(rays.len() as u64, layout.rays);
             whole(rays)
@@ -94,10 +132,10 @@ impl Format for Npy {
     }
 
     fn write(input: &mut Input) -> (Vec<u8>, Vec<RayRow>) {
-        let (rays, kind, form) =
-            (rays(input), input.pick(["<f4", ">f4", "<f8", ">f8"]), input.below(4));
-        let (count, order) =
-            (rays.len(), if form == 0 { any_order(input) } else { (0..6).collect() });
+        let (kind, form) = (input.pick(["<f4", ">f4", "<f8", ">f8"]), input.below(4));
+        let order = if form == 0 { any_order(input) } else { (0..6).collect() };
+        let rays = rays(input, &order);
+        let count = rays.len();
         let field = |&place: &usize| format!("('{}', '{kind}'), ", NAMES[place]);
         let (types, shape, fortran) = match form {
             0 => (
@@ -125,7 +163,7 @@ impl Format for Npy {
             } else {
                 (at / order.len(), order[at % order.len()])
             };
-            let number = rays[ray].get(place).copied().unwrap_or(f32::NAN);
+            let number = number(&rays[ray], place).unwrap_or(f32::NAN);
             match kind {
                 "<f4" => file.extend(number.to_le_bytes()),
                 ">f4" => file.extend(number.to_be_bytes()),

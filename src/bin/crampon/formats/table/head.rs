@@ -91,7 +91,9 @@ impl Head {
         }
         splits.0.retain(|cells| {
             // In a title, a quote after a space is only punctuation.
-            let is_likely = cells.separator != b' ' || self.separator() == Some(b' ');
+            let is_likely = cells.separator != b' '
+                || self.separator() == Some(b' ')
+                || cells.iter().any(is_coordinate);
             cells.is_open() && is_likely && self.layout(cells).may_go_on(line)
         });
         Ok(Some(splits).filter(|splits| !splits.0.is_empty()))
