@@ -45,7 +45,7 @@ fn a_range_is_in_d_or_in_lengths_as_its_name_says() {
         ("tmin,tmax", "1.1,9", "--max-distance 5.9", MISS),
         ("tmin", "-9", "--max-distance 2", -1.0),
         ("tmin", "-9", "--max-distance 1.9", MISS),
-        ("t,range,farm,xmax,max_time", "0,0,0,0,0", "", 1.0),
+        ("t0,range,farm,xmax,max_time", "0,0,0,0,0", "", 1.0),
     ] {
         for id in ["7", "\"a\""] {
             folder.write("r", format!("id,{names},ox,oy,oz,dx,dy,dz\n{id},{limits},0,0,0,0,0,2\n"));
@@ -77,6 +77,8 @@ fn a_wrong_range_is_refused_with_its_column() {
     for (names, limits, message) in [
         ("tfar", "nan", "r:2: tfar is \"nan\", which is not a number"),
         ("tmin,tmax", ",1", "r:2: tmin is \"\", which is not a number"),
+        ("t0,t1", "0,1", "r:1: the header has t0 and t1, which may be a range or times"),
+        ("T_End,T_Start", "1,0", "r:1: the header has tstart and tend, which may be"),
         ("tmax,tfar", "1,1", "r:1: the header has more than one column tmax"),
     ] {
         folder.write("r", format!("ox,oy,oz,dx,dy,dz,{names}\n0,0,0,0,0,1,{limits}\n"));

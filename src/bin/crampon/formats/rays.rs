@@ -34,6 +34,9 @@ const UNIT_TOLERANCE: f64 = 1e-4;
 /// The range of every measure, where no column limits it.
 const UNLIMITED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
+/// Some ray tracers call a range so, and some scanners the times of a measurement.
+const RANGES_OR_TIMES: [[&str; 2]; 2] = [["t0", "t1"], ["tstart", "tend"]];
+
 /// What is wrong with one of a row's numbers.
 pub struct Flaw {
     pub place: usize,
@@ -58,8 +61,18 @@ impl Columns {
     }
 
     /// The columns under a header. A fault goes on from the header's own name, and calls each column a `noun`.
-    pub fn named<'a>(header: impl Iterator<Item = &'a [u8]>, noun: &str) -> Result<Self, String> {
+    pub fn named<'a>(
+        header: impl Iterator<Item = &'a [u8]> + Clone,
+        noun: &str,
+    ) -> Result<Self, String> {
         let (mut places, mut names) = (Vec::new(), <[Option<String>; 12]>::default());
+        let has = |wanted: &&str| header.clone().any(|name| letters(split_unit(name).0) == *wanted);
+        if let Some([start, end]) = RANGES_OR_TIMES.iter().find(|pair| pair.iter().all(has)) {
+            return Err(format!(
+                "has {start} and {end}, which may be a range or times; \
+                 name them tmin and tmax, or time0 and time1"
+            ));
+        }
         for name in header {
             let (place, name) = (place_of(name), String::from_utf8_lossy(name));
             if let Some(first) = place.and_then(|place| names[place].replace(name.into())) {
@@ -139,13 +152,18 @@ fn range(values: &Values) -> Result<[f32; 2], Flaw> {
 
 /// The place that a column's name stands for: `ox`, `Origin X`, `DZ (m)`, `t_max`, `minDistance`.
 pub fn place_of(name: &[u8]) -> Option<usize> {
-    /// More than any name that means something here.
-    const MAX_LETTERS: usize = 32;
     let (name, is_length) = split_unit(name);
-    let letters = name.iter().filter(|byte| byte.is_ascii_alphanumeric()).take(MAX_LETTERS);
-    let letters: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    let letters = letters(name);
     let letters = letters.strip_prefix("ray").unwrap_or(&letters);
     coordinate(letters).or_else(|| end_of_range(letters, is_length))
+}
+
+/// A name in lower case, without its punctuation.
+fn letters(name: &[u8]) -> String {
+    /// More than any name that means something here.
+    const MAX_LETTERS: usize = 32;
+    let letters = name.iter().filter(|byte| byte.is_ascii_alphanumeric()).take(MAX_LETTERS);
+    letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect()
 }
 
 /// Whether a column's name is that of a coordinate.

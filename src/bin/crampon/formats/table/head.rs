@@ -117,12 +117,12 @@ impl Head {
         let row = std::mem::take(&mut self.row);
         let splits = Splits::new(&row)?;
         let (cells, numbers) = splits.best(self.separator(), is_number).ok_or_else(never_closed)?;
-        if splits.finished().any(|cells| cells.len() == 0) {
-            return Ok(None);
-        }
         self.row_count += 1;
         if self.row_count > MAX_ROWS_ABOVE {
             return Err(Fault::new(format!("no ray in the first {MAX_ROWS_ABOVE} lines")));
+        }
+        if splits.finished().any(|cells| cells.len() == 0) {
+            return Ok(None);
         }
         let (row, layout) = (row.trim_ascii(), self.layout(cells));
         if layout.is_comment(row, cells)? {

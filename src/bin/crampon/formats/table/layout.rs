@@ -91,7 +91,7 @@ impl Layout {
         let half = COORDINATES.len() / 2;
         match hash {
             Hash::Value => Ok(!is_spreadsheet_error(cells.get(0)) || values <= half),
-            Hash::Id => Ok(values < half),
+            Hash::Id => Ok(values < half && !cells.get(0).get(1..).is_some_and(is_number)),
             Hash::Spaced
                 if values == self.used(cells).count() && self.check_width(line, cells).is_ok() =>
             {

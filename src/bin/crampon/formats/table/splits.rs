@@ -48,13 +48,26 @@ impl Splits {
     /// Whether the row reads as the names of a ray's columns, whatever they mean, rather than as prose.
     pub fn may_name_columns(&self) -> bool {
         self.finished().any(|cells| {
-            let names: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            let names: Vec<_> = cells.iter().filter_map(without_punctuation).collect();
             let is_six = names.len() == WHOLE && !names.iter().any(|name| is_number(name));
             let vectors = count_vectors(&names);
+            let is_direction_first =
+                names.len() == 2 && starts_with(names[0], "dir") && starts_with(names[1], "orig");
             // Spaces part the words of a sentence too.
-            vectors >= 2 || is_six && (vectors == 1 || cells.separator != b' ')
+            is_direction_first
+                || vectors >= 2
+                || is_six && (vectors == 1 || cells.separator != b' ')
         })
     }
+}
+
+fn without_punctuation(cell: &[u8]) -> Option<&[u8]> {
+    let is_kept = |byte: &u8| !byte.is_ascii_punctuation();
+    cell.get(cell.iter().position(is_kept)?..=cell.iter().rposition(is_kept)?)
+}
+
+fn starts_with(name: &[u8], start: &str) -> bool {
+    name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
 }
 
 fn count_vectors(mut names: &[&[u8]]) -> usize {
