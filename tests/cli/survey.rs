@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::{Folder, npy, rows};
 
 /// From a building site to a map in millimetres. None but the first is exact in `f32`.
-const SITES: [[f64; 3]; 5] = [
+const SITES: [[f64; 3]; 6] = [
     [0.0; 3],
+    [30.1, -20.7, 3.3],
     [1_000.1, -20_000.7, 3.3],
     [500_000.1, 5_400_000.3, 312.7],
     [-4_052_051.7, 4_212_836.2, -2_545_106.1],

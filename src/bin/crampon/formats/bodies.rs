@@ -34,10 +34,11 @@ pub fn to_local(a: &Body<f64>, b: &Body<f64>) -> (Origin, Body, Body) {
     let offset = Bounds::around([first.placed, second.placed]).extent();
     let allowed_error =
         1e-4 * first.reach.min(second.reach) + 2e-6 * (first.reach + second.reach + offset);
-    let near = |center| Origin::near(center, bounds.extent(), allowed_error);
-    let origin = near(bounds.center());
-    // A hull's points may be far from its position, as well as the position from the file's zero.
-    (origin, a.to_local(near(first.center), origin), b.to_local(near(second.center), origin))
+    let origin = Origin::near(bounds.center(), bounds.extent(), allowed_error);
+    // A hull's points may be far from its position too. The kernel turns them and subtracts them in `f32`,
+    // which costs about eight times as much as rounding them.
+    let own = |center| Origin::near(center, bounds.extent(), allowed_error / 8.0);
+    (origin, a.to_local(own(first.center), origin), b.to_local(own(second.center), origin))
 }
 
 /// A cube of about a shape's size.
