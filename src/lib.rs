@@ -39,6 +39,10 @@ pub mod ray;
 
 pub mod convex;
 
+mod tree;
+
+mod composite;
+
 pub mod scene;
 
 mod interop;

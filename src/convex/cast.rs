@@ -1,8 +1,8 @@
 //! Rays against one convex shape: in closed form for boxes, balls and capsules, else as the sweep of a point.
 
-use super::difference::{self, Frame, NOISE_SHARE};
-use super::entry::Entry;
-use super::slide::{self, Slide};
+use super::solver::analytic_cast::Entry;
+use super::solver::difference::{self, Frame, NOISE_SHARE};
+use super::solver::linear_cast::{self, LinearCast};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Rotation, Vector};
@@ -91,7 +91,7 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
                 false => Entry::into_box(half, noise, from, heading),
             };
             entry.time = entry.time * unit;
-            Slide::of_entry(
+            LinearCast::of_entry(
                 &entry,
                 ray.max - start,
                 (ray.max.abs() + start.abs()) * R::splat(NOISE_SHARE),
@@ -104,7 +104,13 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
             );
             let (frame, probe): (Frame<D, R>, _) =
                 difference::join(shape, Pose { position: Vector::ZERO, ..pose }, point, from);
-            slide::search(&frame, &probe, ray.direction, ray.max - start, in_range & frame.valid)
+            linear_cast::search(
+                &frame,
+                &probe,
+                ray.direction,
+                ray.max - start,
+                in_range & frame.valid,
+            )
         };
         let backward =
             Vector::select(is_moving, -heading * (R::ONE / heading.safe_length()), Vector::axis(0));

@@ -3,12 +3,13 @@
 //! Balls and capsules try closed forms, and two boxes their separating axes. Otherwise a distance search runs on
 //! the cores, which settles every pair whose cores are apart; where they meet, a polytope grows from its last simplex.
 
-use super::depth::{self, Best};
-use super::difference::{self, Frame, Probe, Vertex};
-use super::nearest::{Goal, Nearest, Start};
-use super::polytope::{DEFAULT_VERTICES, Scratch};
-use super::solution::{Contact, Solution};
-use super::{balls, boxes};
+use super::solver::analytic;
+use super::solver::difference::{self, Frame, Probe, Vertex};
+use super::solver::epa::{self, Best};
+use super::solver::gjk::{Gjk, Start, Stop};
+use super::solver::polytope::{DEFAULT_VERTICES, Scratch};
+use super::solver::sat;
+use super::solver::witness::{Contact, Witness};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -73,7 +74,7 @@ impl<const D: usize> WarmStart<D> {
         b: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        match balls::as_spheres(a, b) {
+        match analytic::as_spheres(a, b) {
             Some([a, b]) => one(&a, &b, max_distance, self, OnStack::<VERTICES>),
             None => one(a, b, max_distance, self, OnStack::<VERTICES>),
         }
@@ -100,8 +101,8 @@ trait Memory {
         self,
         frame: &Frame<D>,
         probe: &impl Probe<D, f32>,
-        nearest: &Nearest<D, f32>,
-        solution: &mut Solution<D, f32>,
+        nearest: &Gjk<D, f32>,
+        witness: &mut Witness<D, f32>,
     ) -> bool;
 }
 
@@ -111,16 +112,16 @@ impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
         self,
         frame: &Frame<D>,
         probe: &impl Probe<D, f32>,
-        nearest: &Nearest<D, f32>,
-        solution: &mut Solution<D, f32>,
+        nearest: &Gjk<D, f32>,
+        witness: &mut Witness<D, f32>,
     ) -> bool {
         let mut best: Best<D, f32> =
-            depth::expand(frame, probe, nearest, core::slice::from_mut(self), solution);
+            epa::expand(frame, probe, nearest, core::slice::from_mut(self), witness);
         if !best.proved {
-            depth::rescue(frame, probe, self, &mut best);
+            epa::rescue(frame, probe, self, &mut best);
         }
-        if !solution.settled {
-            depth::settle_along(frame, probe, &best, solution);
+        if !witness.settled {
+            epa::settle_along(frame, probe, &best, witness);
         }
         best.proved
     }
@@ -135,10 +136,10 @@ impl<const VERTICES: usize> Memory for OnStack<VERTICES> {
         self,
         frame: &Frame<D>,
         probe: &impl Probe<D, f32>,
-        nearest: &Nearest<D, f32>,
-        solution: &mut Solution<D, f32>,
+        nearest: &Gjk<D, f32>,
+        witness: &mut Witness<D, f32>,
     ) -> bool {
-        Scratch::<VERTICES>::new().deepen(frame, probe, nearest, solution)
+        Scratch::<VERTICES>::new().deepen(frame, probe, nearest, witness)
     }
 }
 
@@ -154,18 +155,18 @@ fn one<const D: usize>(
     if !frame.valid || max_distance.is_nan() {
         return Err(if frame.valid { QueryError::BadPlacement } else { frame.error() });
     }
-    let (mut solution, mut converged) = (Solution::new(), true);
-    let mut nearest = Nearest::new();
-    separate(&frame, &probe, max_distance, warm.normal, true, &mut nearest, &mut solution);
+    let (mut witness, mut converged) = (Witness::new(), true);
+    let mut nearest = Gjk::new();
+    separate(&frame, &probe, max_distance, warm.normal, true, &mut nearest, &mut witness);
     if nearest.near {
-        converged = memory.deepen(&frame, &probe, &nearest, &mut solution);
-    } else if !solution.settled {
-        settle_apart(&nearest, true, &mut solution);
+        converged = memory.deepen(&frame, &probe, &nearest, &mut witness);
+    } else if !witness.settled {
+        settle_apart(&nearest, true, &mut witness);
         converged = false;
     }
-    warm.normal = solution.normal;
-    Ok(is_within(&frame, &solution, max_distance)
-        .then(|| solution.contacts(&frame).lane(0, converged)))
+    warm.normal = witness.normal;
+    Ok(is_within(&frame, &witness, max_distance)
+        .then(|| witness.contacts(&frame).lane(0, converged)))
 }
 
 /// The scaled distance between the cores beyond which a pair is not wanted.
@@ -177,10 +178,10 @@ fn far_limit<const D: usize, R: Lanes>(frame: &Frame<D, R>, max_distance: f32) -
 #[inline(always)]
 pub(super) fn is_within<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
-    solution: &Solution<D, R>,
+    witness: &Witness<D, R>,
     max_distance: f32,
 ) -> R::Mask {
-    !solution.far & solution.distance.at_most(far_limit(frame, max_distance))
+    !witness.far & witness.distance.at_most(far_limit(frame, max_distance))
 }
 
 /// Settles the pairs that need no polytope. Those that do are left `near`.
@@ -191,47 +192,47 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     max_distance: f32,
     warm: Vector<D, R>,
     lanes: R::Mask,
-    nearest: &mut Nearest<D, R>,
-    solution: &mut Solution<D, R>,
+    nearest: &mut Gjk<D, R>,
+    witness: &mut Witness<D, R>,
 ) {
     let far = far_limit(frame, max_distance);
-    let have_form = lanes & balls::suit(frame);
+    let have_form = lanes & analytic::suit(frame);
     if have_form.any() {
-        let closest = balls::closest(frame);
+        let closest = analytic::closest(frame);
         let (normal, is_proved) = closest.normal(frame, probe, have_form);
-        solution.settle(is_proved, normal, closest.distance, closest.on_a);
+        witness.settle(is_proved, normal, closest.distance, closest.on_a);
     }
-    let are_boxes = lanes & !solution.settled & frame.are_boxes();
+    let are_boxes = lanes & !witness.settled & frame.are_boxes();
     if are_boxes.any() {
-        boxes::solve(frame, far, are_boxes, solution);
+        sat::solve(frame, far, are_boxes, witness);
     }
-    let open = lanes & !solution.settled;
+    let open = lanes & !witness.settled;
     if open.none() {
         return;
     }
     let is_warm = (warm.dot(warm) - R::ONE).abs().less(R::splat(0.01));
     let start = Start { direction: Vector::select(is_warm, warm, -frame.inner().point), is_warm };
-    let goal = Goal { near: frame.share(0.25), far, precision: frame.share(0.75) };
-    nearest.search(probe, start, goal, open);
+    let stop = Stop { near: frame.share(0.25), far, precision: frame.share(0.75) };
+    nearest.search(probe, start, stop, open);
     if nearest.far.any() {
-        solution.settle_far(nearest.far, nearest.separation().0);
+        witness.settle_far(nearest.far, nearest.separation().0);
     }
     if nearest.converged.any() {
-        settle_apart(nearest, nearest.converged, solution);
+        settle_apart(nearest, nearest.converged, witness);
         // A limit that lies between a pair's bounds is as good a distance, and keeps exact touching.
-        solution.distance =
-            R::select(nearest.converged, solution.distance.lesser(far), solution.distance);
+        witness.distance =
+            R::select(nearest.converged, witness.distance.lesser(far), witness.distance);
     }
 }
 
 #[inline(always)]
 pub(super) fn settle_apart<const D: usize, R: Lanes>(
-    nearest: &Nearest<D, R>,
+    nearest: &Gjk<D, R>,
     lanes: R::Mask,
-    solution: &mut Solution<D, R>,
+    witness: &mut Witness<D, R>,
 ) {
     let (normal, distance) = nearest.separation();
-    solution.settle(
+    witness.settle(
         lanes,
         normal,
         distance,

@@ -1,9 +1,10 @@
 //! The distance between two shapes, without the depth of an overlap.
 
-use super::difference::{self, Frame, Probe};
-use super::nearest::{self, Goal, Start};
 use super::overlap::closed_forms;
-use super::{balls, boxes};
+use super::solver::analytic;
+use super::solver::difference::{self, Frame, Probe};
+use super::solver::gjk::{self, Start, Stop};
+use super::solver::sat;
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::shape::{Posed, Support};
@@ -13,7 +14,7 @@ pub fn distance<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<f32, QueryError> {
-    match balls::as_spheres(a, b) {
+    match analytic::as_spheres(a, b) {
         Some([a, b]) => one(&a, &b),
         None => one(a, b),
     }
@@ -38,22 +39,21 @@ pub(super) fn distances<const D: usize, R: Lanes>(
     probe: &impl Probe<D, R>,
     lanes: R::Mask,
 ) -> (R, R::Mask) {
-    let goal = Goal {
+    let stop = Stop {
         near: frame.radius + frame.share(0.25),
         far: R::splat(f32::INFINITY),
         precision: frame.share(0.75),
     };
     let (mut distance, (mut known, have_form)) = (R::ZERO, closed_forms(frame, lanes));
     if known.any() {
-        known = known & !boxes::are_apart(frame);
+        known = known & !sat::are_apart(frame);
     }
     if have_form.any() {
         (distance, known) =
-            (R::select(have_form, balls::closest(frame).distance, distance), known | have_form);
+            (R::select(have_form, analytic::closest(frame).distance, distance), known | have_form);
     }
     if (lanes & !known).any() {
-        let nearest =
-            nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes & !known);
+        let nearest = gjk::search(probe, Start::cold(-frame.inner().point), stop, lanes & !known);
         distance = R::select(nearest.converged, nearest.separation().1, distance);
         known = known | nearest.near | nearest.converged;
     }

@@ -1,8 +1,8 @@
 //! MPR's own estimate of an overlap's depth, normal and points.
 
-use super::difference::{self, Frame, Vertex};
 use super::overlap::within_radius;
-use super::portal::{self, Portal, Until};
+use super::solver::difference::{self, Frame, Vertex};
+use super::solver::mpr::{self, Portal, Until};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -33,7 +33,7 @@ pub fn estimate_penetration<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
-    let mut portal = portal::search(&frame, &probe, frame.valid, Until::Surface { fewest: 0 });
+    let mut portal = mpr::search(&frame, &probe, frame.valid, Until::Surface { fewest: 0 });
     if !portal.apart && !portal.overlapping {
         let (decided, near) =
             if frame.valid { within_radius(&frame, &probe, true) } else { (false, false) };
@@ -41,7 +41,7 @@ pub fn estimate_penetration<const D: usize>(
             return Err(frame.error());
         }
         // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
-        let is_usable = portal.normal.taxicab_length() > portal::SHORTEST_NORMAL;
+        let is_usable = portal.normal.taxicab_length() > mpr::SHORTEST_NORMAL;
         portal.normal = if is_usable { portal.normal } else { Vector::axis(0) };
         portal.height = portal.normal.dot(probe(portal.normal, true).point)
             + frame.radius * portal.normal.length();

@@ -1,9 +1,9 @@
 //! A half-space against any shape. The half-space is a, so every normal is its own.
 
-use super::difference::{NOISE_SHARE, tolerance};
 use super::manifold::{Axes, Manifold};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
-use super::solution::{Contact, Contacts};
+use super::solver::difference::{NOISE_SHARE, tolerance};
+use super::solver::witness::{Contact, Contacts};
 use super::sweep::Impact;
 use crate::QueryError;
 use crate::lanes::Lanes;

@@ -3,36 +3,20 @@
 //! A distance is right to within `1e-4` of the smaller shape's half size plus `2e-6` of the pair's span:
 //! how far both shapes reach from their origins, and how far apart those are. Points get ten times that.
 
-mod across;
-mod balls;
 mod batch;
-mod boxes;
 mod cast;
 mod contact;
-mod depth;
-mod difference;
 mod distance;
-mod entry;
 mod estimate;
 mod ground;
-mod group;
-mod growth;
 mod manifold;
 mod motion;
-mod narrow;
-mod nearest;
 mod overlap;
-mod pairs;
-mod patch;
 mod point;
-mod polytope;
-mod portal;
-mod simplex;
-mod slide;
-mod solution;
-mod spread;
+mod solver;
 mod sweep;
 
+pub use batch::pairs::{Indexed, OneToMany, Pairs, Zipped};
 pub use cast::ShapeHit;
 pub use contact::{WarmStart, contact, contact_within};
 pub use distance::distance;
@@ -40,7 +24,6 @@ pub use estimate::{PenetrationEstimate, estimate_penetration};
 pub use manifold::{Manifold, ManifoldPoint, manifold};
 pub use motion::Motion;
 pub use overlap::overlap;
-pub use pairs::{Indexed, OneToMany, Pairs, Zipped};
-pub use polytope::Scratch;
-pub use solution::Contact;
+pub use solver::polytope::Scratch;
+pub use solver::witness::Contact;
 pub use sweep::{Impact, sweep};

@@ -1,8 +1,10 @@
 //! Whether two shapes overlap.
 
-use super::difference::{self, Frame, Probe};
-use super::nearest::{self, Goal, Start};
-use super::{balls, boxes, portal};
+use super::solver::analytic;
+use super::solver::difference::{self, Frame, Probe};
+use super::solver::gjk::{self, Start, Stop};
+use super::solver::mpr;
+use super::solver::sat;
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::shape::{Posed, Support};
@@ -20,7 +22,7 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    match balls::as_spheres(a, b) {
+    match analytic::as_spheres(a, b) {
         Some([a, b]) => one(&a, &b),
         None => one(a, b),
     }
@@ -52,15 +54,16 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
     let (are_boxes, have_form) = closed_forms(frame, lanes);
     if are_boxes.any() {
-        (known, yes) = (are_boxes, are_boxes & !boxes::are_apart(frame));
+        (known, yes) = (are_boxes, are_boxes & !sat::are_apart(frame));
     }
     if have_form.any() {
-        let near = have_form & balls::closest(frame).distance.at_most(frame.radius + frame.noise);
+        let near =
+            have_form & analytic::closest(frame).distance.at_most(frame.radius + frame.noise);
         (known, yes) = (known | have_form, yes | near);
     }
     let sharp = lanes & !frame.is_round & !known;
     if sharp.any() {
-        let portal = portal::search(frame, probe, sharp, portal::Until::Origin);
+        let portal = mpr::search(frame, probe, sharp, mpr::Until::Origin);
         (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
     }
     if (lanes & !known).any() {
@@ -70,13 +73,13 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     (known, yes)
 }
 
-/// The lanes for [`boxes::are_apart`], and those for [`balls::closest`].
+/// The lanes for [`sat::are_apart`], and those for [`analytic::closest`].
 #[inline(always)]
 pub(super) fn closed_forms<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
-    let have_form = lanes & balls::suit(frame);
+    let have_form = lanes & analytic::suit(frame);
     (lanes & frame.are_boxes() & !frame.is_round & !have_form, have_form)
 }
 
@@ -87,11 +90,11 @@ pub(super) fn within_radius<const D: usize, R: Lanes>(
     probe: &impl Probe<D, R>,
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
-    let goal = Goal {
+    let stop = Stop {
         near: frame.radius + frame.share(0.5),
         far: frame.radius + frame.noise,
         precision: frame.share(0.5),
     };
-    let nearest = nearest::search(probe, Start::cold(-frame.inner().point), goal, lanes);
+    let nearest = gjk::search(probe, Start::cold(-frame.inner().point), stop, lanes);
     (nearest.near | nearest.converged | nearest.far, nearest.near | nearest.converged)
 }

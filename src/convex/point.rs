@@ -1,10 +1,10 @@
 //! Points against one convex shape: in closed form for the primitives, else as a pair in which b is a point.
 
 use super::contact::settle_apart;
-use super::difference::{self, NOISE_SHARE};
-use super::nearest::{self, Goal, Start};
 use super::overlap::overlap;
-use super::solution::Solution;
+use super::solver::difference::{self, NOISE_SHARE};
+use super::solver::gjk::{self, Start, Stop};
+use super::solver::witness::Witness;
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -47,17 +47,17 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         if !frame.valid {
             return Err(frame.error());
         }
-        let goal = Goal {
+        let stop = Stop {
             near: frame.radius + frame.share(0.25),
             far: f32::INFINITY,
             precision: frame.share(0.75),
         };
-        let nearest = nearest::search(&probe, Start::cold(-frame.inner().point), goal, true);
-        let mut solution = Solution::new();
-        settle_apart(&nearest, true, &mut solution);
+        let nearest = gjk::search(&probe, Start::cold(-frame.inner().point), stop, true);
+        let mut witness = Witness::new();
+        settle_apart(&nearest, true, &mut witness);
         match (nearest.near, nearest.converged) {
             (true, _) => Ok(point.pose.position),
-            (_, true) => Ok(solution.contacts(&frame).point_a),
+            (_, true) => Ok(witness.contacts(&frame).point_a),
             _ => Err(QueryError::Undecided),
         }
     }

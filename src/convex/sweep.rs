@@ -1,13 +1,13 @@
 //! The first time at which two moving shapes touch.
 
-use super::balls;
 use super::contact::{WarmStart, settle_apart};
-use super::difference::{self, Frame};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
-use super::nearest::{self, Goal, Start};
-use super::polytope::DEFAULT_VERTICES;
-use super::slide::{self, Slide};
-use super::solution::{Contact, Contacts, Solution};
+use super::solver::analytic;
+use super::solver::difference::{self, Frame};
+use super::solver::gjk::{self, Start, Stop};
+use super::solver::linear_cast::{self, LinearCast};
+use super::solver::polytope::DEFAULT_VERTICES;
+use super::solver::witness::{Contact, Contacts, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
@@ -59,7 +59,7 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
     // Turning a ball about its centre changes nothing.
     let is_turning = (motions[0].turns() && !a.shape.outline().is(Core::Ball))
         || (motions[1].turns() && !b.shape.outline().is(Core::Ball));
-    let found = match balls::as_spheres(a, b) {
+    let found = match analytic::as_spheres(a, b) {
         Some([a, b]) => straight(&a, &b, motions)?,
         None if is_turning => turning(a, b, motions)?,
         None => straight(a, b, motions)?,
@@ -107,11 +107,16 @@ fn straight<const D: usize>(
 ) -> Result<Found<D>, QueryError> {
     let (frame, probe) = difference::of_one(a, b);
     check(&frame, motions)?;
-    let slide =
-        slide::search(&frame, &probe, motions[1].translation - motions[0].translation, 1.0, true);
+    let slide = linear_cast::search(
+        &frame,
+        &probe,
+        motions[1].translation - motions[0].translation,
+        1.0,
+        true,
+    );
     Ok(match slide {
-        Slide { missed: true, .. } => Found::Miss,
-        Slide { at_start: true, .. } => Found::AtStart,
+        LinearCast { missed: true, .. } => Found::Miss,
+        LinearCast { at_start: true, .. } => Found::AtStart,
         _ => Found::Touch(
             slide.time,
             touches(&frame, &slide, motions[0].translation).lane(0, slide.hit),
@@ -123,7 +128,7 @@ fn straight<const D: usize>(
 #[inline(always)]
 pub(super) fn touches<const D: usize, R: Lanes>(
     frame: &Frame<D, R>,
-    slide: &Slide<D, R>,
+    slide: &LinearCast<D, R>,
     a_translation: Vector<D, R>,
 ) -> Contacts<D, R> {
     let point =
@@ -195,24 +200,24 @@ fn turning<const D: usize>(
             time = middle;
             continue;
         }
-        let goal =
-            Goal { near: frame.share(0.25), far: f32::INFINITY, precision: frame.share(0.5) };
-        let nearest = nearest::search(&probe, start, goal, true);
-        let mut solution = Solution::new();
-        settle_apart(&nearest, true, &mut solution);
+        let stop =
+            Stop { near: frame.share(0.25), far: f32::INFINITY, precision: frame.share(0.5) };
+        let nearest = gjk::search(&probe, start, stop, true);
+        let mut witness = Witness::new();
+        settle_apart(&nearest, true, &mut witness);
         if nearest.near {
             // Cores this close have no direction between them; the plane that brought them here does.
-            (solution.normal, solution.distance) = (start.direction, 0.0);
-            solution.on_a =
+            (witness.normal, witness.distance) = (start.direction, 0.0);
+            witness.on_a =
                 nearest.simplex.point_near(Vector::ZERO, &nearest.last, nearest.enclosed).on_a;
         }
-        let gap = -solution.normal.dot(nearest.last.point) - frame.radius;
+        let gap = -witness.normal.dot(nearest.last.point) - frame.radius;
         let is_touch = nearest.near || gap <= frame.share(0.25);
         if is_touch && time == 0.0 {
             return Ok(Found::AtStart);
         }
         let mut contact =
-            solution.contacts(&frame).lane(0, is_touch && (nearest.near || nearest.converged));
+            witness.contacts(&frame).lane(0, is_touch && (nearest.near || nearest.converged));
         let velocity_of = |turn: Vector, arm: Vector<D>| turn.cross(arm.resized()).resized::<D>();
         let spins = velocity_of(b_motion.turn, contact.point_b - (offset + velocity * time))
             - velocity_of(a_motion.turn, contact.point_a);
@@ -227,7 +232,7 @@ fn turning<const D: usize>(
             return Ok(Found::Miss);
         }
 
-        let (in_a, in_b) = (solution.normal, frame.b_axes.apply_inverse(solution.normal));
+        let (in_a, in_b) = (witness.normal, frame.b_axes.apply_inverse(witness.normal));
         // Stopping a little short keeps the next search outside, where it finds a normal.
         let (gap, short) = (gap / frame.scale, frame.share(0.125) / frame.scale);
         // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.

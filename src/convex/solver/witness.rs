@@ -1,0 +1,100 @@
+//! A contact between two cores in a's frame, and its way back to the caller's.
+
+use super::difference::{Frame, likely_needed};
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+
+/// How two shapes stand to each other: apart, touching or overlapping. All is in the world's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Contact<const D: usize = 3> {
+    /// The gap; where negative, minus the shortest move that separates the shapes.
+    pub distance: f32,
+    /// A unit vector from a to b, also at distance zero. Moving b along it separates the shapes.
+    pub normal: Vector<D>,
+    /// The nearest or deepest point of a.
+    pub point_a: Vector<D>,
+    /// The nearest or deepest point of b: `point_a + distance * normal`.
+    pub point_b: Vector<D>,
+    /// False where the capacity or a cap cut the proof short. Moving b by `-distance` along the normal
+    /// still separates the shapes, but a shorter move may exist.
+    pub converged: bool,
+}
+
+/// What is known so far of each lane's contact.
+pub(crate) struct Witness<const D: usize, R: Lanes> {
+    /// A unit vector; also kept for far lanes, to start their next search from.
+    pub normal: Vector<D, R>,
+    /// Between the cores, scaled.
+    pub distance: R,
+    pub on_a: Vector<D, R>,
+    pub settled: R::Mask,
+    pub far: R::Mask,
+}
+
+impl<const D: usize, R: Lanes> Witness<D, R> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let no = Mask::uniform(false);
+        Self { normal: Vector::ZERO, distance: R::ZERO, on_a: Vector::ZERO, settled: no, far: no }
+    }
+
+    #[inline(always)]
+    pub fn settle(
+        &mut self,
+        lanes: R::Mask,
+        normal: Vector<D, R>,
+        distance: R,
+        on_a: Vector<D, R>,
+    ) {
+        if likely_needed::<R>(lanes) {
+            self.normal = Vector::select(lanes, normal, self.normal);
+            self.distance = R::select(lanes, distance, self.distance);
+            self.on_a = Vector::select(lanes, on_a, self.on_a);
+            self.settled = self.settled | lanes;
+        }
+    }
+
+    #[inline(always)]
+    pub fn settle_far(&mut self, lanes: R::Mask, normal: Vector<D, R>) {
+        self.normal = Vector::select(lanes, normal, self.normal);
+        (self.settled, self.far) = (self.settled | lanes, self.far | lanes);
+    }
+
+    /// Adds the shapes' rounding, and goes to the world's frame.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn contacts(&self, frame: &Frame<D, R>) -> Contacts<D, R> {
+        let distance = (self.distance - frame.radius) / frame.scale;
+        let normal = frame.a_axes.apply(self.normal);
+        let from_a = frame.a_axes.apply(self.on_a) + normal * frame.a.radius;
+        Contacts {
+            distance,
+            normal,
+            point_a: from_a + frame.a_position,
+            point_b: (from_a + normal * distance) + frame.a_position,
+        }
+    }
+}
+
+/// A [`Contact`] for each lane.
+pub(crate) struct Contacts<const D: usize, R: Lanes> {
+    pub distance: R,
+    pub normal: Vector<D, R>,
+    pub point_a: Vector<D, R>,
+    pub point_b: Vector<D, R>,
+}
+
+impl<const D: usize, R: Lanes> Contacts<D, R> {
+    #[inline(always)]
+    pub fn lane(&self, lane: usize, converged: bool) -> Contact<D> {
+        Contact {
+            distance: self.distance.lane(lane),
+            normal: self.normal.lane(lane),
+            point_a: self.point_a.lane(lane),
+            point_b: self.point_b.lane(lane),
+            converged,
+        }
+    }
+}
