@@ -29,6 +29,7 @@
 mod error;
 
 #[allow(unsafe_code)]
+#[macro_use]
 pub mod lanes;
 
 pub mod math;

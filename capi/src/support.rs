@@ -2,9 +2,8 @@
 
 use core::hint::black_box;
 
-use crampon::lanes::{Lanes, Mask};
 use crampon::math::Vector;
-use crampon::shape::{self as rust, Face, Hull, Outline, Packed, Rounded, Sphere, Support};
+use crampon::shape::{self as rust, Face, Hull, Outline, Rounded, Sphere, Support};
 
 use crate::memory::{Mirror, one};
 use crate::shape::{Custom, Kind, Scaled, Shape};
@@ -19,8 +18,6 @@ unsafe impl<const D: usize> Mirror for Shape<D> {
 
 const _: () = assert!(size_of::<&[f32]>() == size_of::<[usize; 2]>());
 
-/// Batches keep the shapes that are not built in apart from the others, under this form.
-const OTHER_FORM: u8 = 7;
 /// Microcontrollers keep one copy of the shapes' formulas, where others have them in each loop.
 const INLINES: bool = !cfg!(target_os = "none");
 
@@ -76,38 +73,13 @@ impl<const D: usize> Support<D> for Shape<D> {
     }
 
     #[inline(always)]
-    fn form(&self) -> Option<u8> {
-        self.built_in().map_or(Some(OTHER_FORM), Support::form)
+    fn kind(&self) -> rust::Kind {
+        self.built_in().map_or_else(|| self.any().kind(), Support::kind)
     }
 
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         self.built_in()?.hull_points()
-    }
-
-    #[inline(always)]
-    fn pack<'a, R: Lanes>(
-        shape: impl Fn(usize) -> &'a Self + Copy,
-    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-        let last_kind = (0..R::WIDTH).fold(0, |last, lane| shape(lane).kind.max(last));
-        let are_built_in = last_kind < Kind::Hull as u32
-            || (0..R::WIDTH).all(|lane| shape(lane).built_in().is_some());
-        let Packed { outline, support } = BuiltIn::pack(
-            #[inline(always)]
-            move |lane| match are_built_in {
-                // SAFETY: it was just checked.
-                true => unsafe { &*Self::rust(shape(lane)) },
-                false => Self::REFUSED,
-            },
-        );
-        Packed::new(
-            if are_built_in { outline } else { aside(&{ shape }, |shape| outlines_in_turn(shape)) },
-            #[inline(always)]
-            move |direction, wanted| match are_built_in {
-                true => support(direction, wanted),
-                false => aside((direction, wanted), |asked| supports_in_turn(&{ shape }, asked)),
-            },
-        )
     }
 }
 
@@ -122,25 +94,6 @@ fn aside<I, T: Copy>(input: I, call: impl FnOnce(I) -> T) -> T {
     }
     rarely();
     *black_box(&call(black_box(input)))
-}
-
-#[inline(never)]
-fn outlines_in_turn<'a, const D: usize, R: Lanes>(
-    shape: &dyn Fn(usize) -> &'a Shape<D>,
-) -> Outline<D, R> {
-    Any::pack(|lane| shape(lane).any()).outline
-}
-
-#[inline(never)]
-fn supports_in_turn<'a, const D: usize, R: Lanes>(
-    shape: &dyn Fn(usize) -> &'a Shape<D>,
-    (direction, wanted): (Vector<D, R>, R::Mask),
-) -> Vector<D, R> {
-    let mut points = Vector::ZERO;
-    for lane in wanted.indices() {
-        points.set_lane(lane, shape(lane).any().support(direction.lane(lane)));
-    }
-    points
 }
 
 /// Implements `Support` out of line, through a match whose arms are shapes of different types.

@@ -5,7 +5,7 @@
 use std::fmt::Debug;
 
 use crampon::convex::{self, Indexed, OneToMany, Pairs, Scratch, WarmStart, Zipped};
-use crampon::lanes::{Lanes, Mask, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, Lanes, Mask, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace, Hull, Rounded, Scaled, Segment, Shape,
@@ -39,7 +39,7 @@ fn compare<T: Debug + Clone>(
     }
 }
 
-fn queries<const D: usize, R: Lanes>(input: &mut Input) {
+fn queries<const D: usize, R: Backend>(input: &mut Input) {
     let (batch, query) = (Batch::<R>::default(), input.below(9));
     let (mut bodies, mut motions) = ([vec![], vec![]], vec![]);
     for (a, b) in input.list(70, Input::pair::<D>) {
@@ -215,6 +215,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         queries::<3, f32x4>,
         queries::<3, f32x8>,
         queries::<3, f32x16>,
+        queries::<3, UpTo<256>>,
+        queries::<3, UpTo<512>>,
+        queries::<2, UpTo<512>>,
         queries::<2, f32x4>,
         queries::<2, f32x8>,
         queries::<2, f32x16>,

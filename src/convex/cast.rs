@@ -1,13 +1,15 @@
 //! Rays against one convex shape: in closed form for boxes, balls and capsules, else as the sweep of a point.
 
+use super::method::{Method, Query};
 use super::solver::analytic_cast::Entry;
-use super::solver::difference::{self, Frame, NOISE_SHARE};
+use super::solver::difference::Difference;
 use super::solver::linear_cast::{self, LinearCast};
+use super::tolerance::noise;
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Rotation, Vector};
 use crate::ray::Ray;
-use crate::shape::{Core, MAX_REACH, Packed, Point, Posed, Support};
+use crate::shape::{Body, Kind, MAX_REACH, Posed, Proxy, Support};
 
 /// Where a ray meets a convex shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,9 +37,14 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// # Ok::<(), crampon::QueryError>(())
     /// ```
     pub fn cast(&self, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
-        self.checked_outline()?;
-        Hits::new(crate::shape::single(&self.shape), self.pose, ray, true).lane(0)
+        one(&Body::new(&self), ray)
     }
+}
+
+#[inline(never)]
+fn one<const D: usize>(body: &Body<D>, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
+    body.check()?;
+    Hits::new(&body.shape, body.pose, ray, true).lane(0)
 }
 
 /// The answer of one ray a lane.
@@ -53,12 +60,7 @@ pub(super) struct Hits<const D: usize, R: Lanes> {
 
 impl<const D: usize, R: Lanes> Hits<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(
-        shape: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
-        pose: Pose<D, R>,
-        ray: &Ray<D, R>,
-        lanes: R::Mask,
-    ) -> Self {
+    pub fn new(shape: &Proxy<D, R>, pose: &Pose<D, R>, ray: &Ray<D, R>, lanes: R::Mask) -> Self {
         // The search starts just outside the shape's bounding ball, so that its tolerance is of the
         // shape's size however far the ray has come, and so that a line has a start at all.
         let unit = ray.direction.max_norm().larger(R::splat(1e-30)).inverse_binade();
@@ -78,49 +80,40 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         let in_range = valid & start.at_most(ray.max);
 
         // Every lane has the same shape.
-        let outline = shape.outline;
-        let axes = outline.effect_of(pose.rotation).matrix();
-        let is_round = outline.radius.greater(R::ZERO);
-        let is_rod = outline.is_from(Core::Rod) & is_round;
-        let slide = if (is_rod | (outline.is(Core::Box) & !is_round)).any() {
-            let (half, noise) =
-                (outline.half_extents, (outline.reach() + from.max_norm()) * R::splat(NOISE_SHARE));
+        let (outline, kind) = (&shape.outline, shape.kinds.present);
+        let axes = shape.effect_of(pose.rotation).matrix();
+        let method = Method::of(Query::Sweep, kind, Kind::BALL);
+        let cast = if method.is_analytic() || kind == Kind::BOX {
+            let (half, slack) = (outline.half_extents, noise(outline.reach() + from.max_norm()));
             let (from, heading) = (axes.apply_inverse(from), axes.apply_inverse(heading));
-            let mut entry = match is_rod.any() {
-                true => Entry::into_rod(half[1], outline.radius, noise, from, heading),
-                false => Entry::into_box(half, noise, from, heading),
+            let mut entry = match method.is_analytic() {
+                true => Entry::into_rod(half[1], outline.radius, slack, from, heading),
+                false => Entry::into_box(half, slack, from, heading),
             };
             entry.time = entry.time * unit;
             LinearCast::of_entry(
                 &entry,
                 ray.max - start,
-                (ray.max.abs() + start.abs()) * R::splat(NOISE_SHARE),
+                noise(ray.max.abs() + start.abs()),
                 in_range,
             )
         } else {
-            let (point, from) = (
-                Point::pack::<R>(|_| &Point),
-                Pose { position: from, rotation: Rotation::IDENTITY },
-            );
-            let (frame, probe): (Frame<D, R>, _) =
-                difference::join(shape, Pose { position: Vector::ZERO, ..pose }, point, from);
-            linear_cast::search(
-                &frame,
-                &probe,
-                ray.direction,
-                ray.max - start,
-                in_range & frame.valid,
-            )
+            let (point, from) =
+                (Proxy::ball(R::ZERO), Pose { position: from, rotation: Rotation::IDENTITY });
+            let pair =
+                Difference::new(shape, &Pose { position: Vector::ZERO, ..*pose }, &point, &from);
+            let lanes = in_range & pair.valid;
+            linear_cast::search(method, &pair, ray.direction, ray.max - start, lanes)
         };
         let backward =
             Vector::select(is_moving, -heading * (R::ONE / heading.safe_length()), Vector::axis(0));
         Self {
-            d: (start + slide.time).lesser(ray.max),
-            normal: Vector::select(slide.at_start, backward, axes.apply(slide.normal)),
+            d: (start + cast.time).lesser(ray.max),
+            normal: Vector::select(cast.at_start, backward, axes.apply(cast.normal)),
             valid: valid.bitmask(),
-            hit: (slide.hit | slide.at_start).bitmask(),
-            missed: (slide.missed | !in_range).bitmask(),
-            at_start: (slide.at_start & (start.equals(ray.min) | !is_moving)).bitmask(),
+            hit: (cast.hit | cast.at_start).bitmask(),
+            missed: (cast.missed | !in_range).bitmask(),
+            at_start: (cast.at_start & (start.equals(ray.min) | !is_moving)).bitmask(),
         }
     }
 

@@ -1,19 +1,17 @@
 //! The true signed distance, with a normal and a point on each shape.
-//!
-//! Balls and capsules try closed forms, and two boxes their separating axes. Otherwise a distance search runs on
-//! the cores, which settles every pair whose cores are apart; where they meet, a polytope grows from its last simplex.
 
+use super::method::{Method, Query};
 use super::solver::analytic;
-use super::solver::difference::{self, Frame, Probe, Vertex};
-use super::solver::epa::{self, Best};
-use super::solver::gjk::{Gjk, Start, Stop};
+use super::solver::difference::{Difference, Vertex};
+use super::solver::epa;
+use super::solver::gjk::{self, Gjk, Start, Stop};
 use super::solver::polytope::{DEFAULT_VERTICES, Scratch};
 use super::solver::sat;
 use super::solver::witness::{Contact, Witness};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
-use crate::shape::{Posed, Support};
+use crate::shape::{Body, Posed, Support};
 
 /// The contact between two shapes, whether they are apart, touching or deep inside each other.
 ///
@@ -65,19 +63,7 @@ impl<const D: usize> WarmStart<D> {
         b: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        self.contact_on_stack::<DEFAULT_VERTICES>(a, b, max_distance)
-    }
-
-    pub(super) fn contact_on_stack<const VERTICES: usize>(
-        &mut self,
-        a: &Posed<impl Support<D> + ?Sized, D>,
-        b: &Posed<impl Support<D> + ?Sized, D>,
-        max_distance: f32,
-    ) -> Result<Option<Contact<D>>, QueryError> {
-        match analytic::as_spheres(a, b) {
-            Some([a, b]) => one(&a, &b, max_distance, self, OnStack::<VERTICES>),
-            None => one(a, b, max_distance, self, OnStack::<VERTICES>),
-        }
+        one(&Body::new(&a), &Body::new(&b), max_distance, self, &mut OnStack::<DEFAULT_VERTICES>)
     }
 }
 
@@ -90,130 +76,162 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         max_distance: f32,
         warm: &mut WarmStart<D>,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        one(a, b, max_distance, warm, self)
+        one(&Body::new(&a), &Body::new(&b), max_distance, warm, self)
     }
 }
 
-/// Where a single query's polytope lives.
-trait Memory {
+/// Where a single query's polytope lives. Only the depth is compiled for each capacity.
+pub(super) trait Workspace<const D: usize> {
     /// Settles a pair whose cores meet, and tells whether the depth is proved.
-    fn deepen<const D: usize>(
-        self,
-        frame: &Frame<D>,
-        probe: &impl Probe<D, f32>,
-        nearest: &Gjk<D, f32>,
+    fn deepen(
+        &mut self,
+        pair: &Difference<D>,
+        gjk: &Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool;
 }
 
-impl<const VERTICES: usize> Memory for &mut Scratch<VERTICES> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deepen<const D: usize>(
-        self,
-        frame: &Frame<D>,
-        probe: &impl Probe<D, f32>,
-        nearest: &Gjk<D, f32>,
+impl<const D: usize, const VERTICES: usize> Workspace<D> for Scratch<VERTICES> {
+    #[inline(never)]
+    fn deepen(
+        &mut self,
+        pair: &Difference<D>,
+        gjk: &Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool {
-        let mut best: Best<D, f32> =
-            epa::expand(frame, probe, nearest, core::slice::from_mut(self), witness);
+        let mut best = epa::expand(pair, gjk, core::slice::from_mut(self), witness);
         if !best.proved {
-            epa::rescue(frame, probe, self, &mut best);
+            epa::rescue(pair, self, &mut best);
         }
         if !witness.settled {
-            epa::settle_along(frame, probe, &best, witness);
+            epa::settle_along(pair, &best, witness);
         }
         best.proved
     }
 }
 
-/// Cleared only for the pairs that need it.
-struct OnStack<const VERTICES: usize>;
+/// Takes stack, and time to clear it, only for the pairs that need it.
+pub(super) struct OnStack<const VERTICES: usize>;
 
-impl<const VERTICES: usize> Memory for OnStack<VERTICES> {
-    #[inline(never)]
-    fn deepen<const D: usize>(
-        self,
-        frame: &Frame<D>,
-        probe: &impl Probe<D, f32>,
-        nearest: &Gjk<D, f32>,
+impl<const D: usize, const VERTICES: usize> Workspace<D> for OnStack<VERTICES> {
+    fn deepen(
+        &mut self,
+        pair: &Difference<D>,
+        gjk: &Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool {
-        Scratch::<VERTICES>::new().deepen(frame, probe, nearest, witness)
+        Scratch::<VERTICES>::new().deepen(pair, gjk, witness)
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn one<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
+#[inline(always)]
+pub(super) fn one<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
     max_distance: f32,
     warm: &mut WarmStart<D>,
-    memory: impl Memory,
+    workspace: &mut dyn Workspace<D>,
 ) -> Result<Option<Contact<D>>, QueryError> {
-    let (frame, probe) = difference::of_one(a, b);
-    if !frame.valid || max_distance.is_nan() {
-        return Err(if frame.valid { QueryError::BadPlacement } else { frame.error() });
+    let method = Method::of(Query::Contact, a.kind(), b.kind());
+    if method == Method::Balls && !max_distance.is_nan() {
+        let (a, b) = (a.as_ball(), b.as_ball());
+        let (pair, mut witness) = (Difference::of(&a, &b), Witness::new());
+        settle_analytic(&pair, pair.valid, &mut witness);
+        if witness.settled {
+            return Ok(finish(&pair, &witness, max_distance, warm, true));
+        }
     }
-    let (mut witness, mut converged) = (Witness::new(), true);
-    let mut nearest = Gjk::new();
-    separate(&frame, &probe, max_distance, warm.normal, true, &mut nearest, &mut witness);
-    if nearest.near {
-        converged = memory.deepen(&frame, &probe, &nearest, &mut witness);
+    by(method, a, b, max_distance, warm, workspace)
+}
+
+#[inline(never)]
+fn by<const D: usize>(
+    method: Method,
+    a: &Body<D>,
+    b: &Body<D>,
+    max_distance: f32,
+    warm: &mut WarmStart<D>,
+    workspace: &mut dyn Workspace<D>,
+) -> Result<Option<Contact<D>>, QueryError> {
+    let pair = Difference::of(a, b);
+    if !pair.valid || max_distance.is_nan() {
+        return Err(if pair.valid { QueryError::BadPlacement } else { pair.error() });
+    }
+    let (mut witness, mut gjk, mut converged) = (Witness::new(), Gjk::new(), true);
+    separate(method, &pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
+    if gjk.near {
+        converged = workspace.deepen(&pair, &gjk, &mut witness);
     } else if !witness.settled {
-        settle_apart(&nearest, true, &mut witness);
+        settle_apart(&gjk, true, &mut witness);
         converged = false;
     }
+    Ok(finish(&pair, &witness, max_distance, warm, converged))
+}
+
+#[inline(always)]
+fn finish<const D: usize>(
+    pair: &Difference<D>,
+    witness: &Witness<D, f32>,
+    max_distance: f32,
+    warm: &mut WarmStart<D>,
+    converged: bool,
+) -> Option<Contact<D>> {
     warm.normal = witness.normal;
-    Ok(is_within(&frame, &witness, max_distance)
-        .then(|| witness.contacts(&frame).lane(0, converged)))
+    is_within(pair, witness, max_distance).then(|| witness.contacts(pair).lane(0, converged))
 }
 
 /// The scaled distance between the cores beyond which a pair is not wanted.
 #[inline(always)]
-fn far_limit<const D: usize, R: Lanes>(frame: &Frame<D, R>, max_distance: f32) -> R {
-    R::splat(max_distance) * frame.scale + frame.radius + frame.noise
+fn far_limit<const D: usize, R: Lanes>(pair: &Difference<D, R>, max_distance: f32) -> R {
+    R::splat(max_distance) * pair.scale + pair.radius + pair.noise
 }
 
 #[inline(always)]
 pub(super) fn is_within<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
+    pair: &Difference<D, R>,
     witness: &Witness<D, R>,
     max_distance: f32,
 ) -> R::Mask {
-    !witness.far & witness.distance.at_most(far_limit(frame, max_distance))
+    !witness.far & witness.distance.at_most(far_limit(pair, max_distance))
 }
 
-/// Settles the pairs that need no polytope. Those that do are left `near`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+/// Settles the pairs that need no polytope. Those that do are left `near`. In firmware its stack is given back first.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(super) fn separate<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    method: Method,
+    pair: &Difference<D, R>,
     max_distance: f32,
     warm: Vector<D, R>,
     lanes: R::Mask,
     nearest: &mut Gjk<D, R>,
     witness: &mut Witness<D, R>,
 ) {
-    let far = far_limit(frame, max_distance);
-    let have_form = lanes & analytic::suit(frame);
-    if have_form.any() {
-        let closest = analytic::closest(frame);
-        let (normal, is_proved) = closest.normal(frame, probe, have_form);
-        witness.settle(is_proved, normal, closest.distance, closest.on_a);
+    let far = far_limit(pair, max_distance);
+    if method.is_analytic() {
+        settle_analytic(pair, lanes, witness);
     }
-    let are_boxes = lanes & !witness.settled & frame.are_boxes();
-    if are_boxes.any() {
-        sat::solve(frame, far, are_boxes, witness);
+    // Closed forms leave the cores that meet, and many of those are boxes.
+    let are_boxes = lanes & !witness.settled & pair.are_boxes();
+    if method != Method::Gjk && are_boxes.any() {
+        sat::solve(pair, far, are_boxes, witness);
     }
     let open = lanes & !witness.settled;
     if open.none() {
         return;
     }
     let is_warm = (warm.dot(warm) - R::ONE).abs().less(R::splat(0.01));
-    let start = Start { direction: Vector::select(is_warm, warm, -frame.inner().point), is_warm };
-    let stop = Stop { near: frame.share(0.25), far, precision: frame.share(0.75) };
-    nearest.search(probe, start, stop, open);
+    let start = Start {
+        direction: Vector::select(is_warm, warm, -pair.inner().point),
+        is_warm,
+        origin: None,
+    };
+    let stop = Stop { near: pair.share(0.25), far, precision: pair.share(0.75) };
+    if R::WIDTH == 1 {
+        *nearest = gjk::search(pair, start, stop, open);
+    } else {
+        nearest.search(pair, start, stop, open);
+    }
     if nearest.far.any() {
         witness.settle_far(nearest.far, nearest.separation().0);
     }
@@ -225,7 +243,18 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+fn settle_analytic<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    lanes: R::Mask,
+    witness: &mut Witness<D, R>,
+) {
+    let closest = analytic::closest(pair);
+    let (normal, is_proved) = closest.normal(pair, lanes);
+    witness.settle(is_proved, normal, closest.distance, closest.on_a);
+}
+
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(super) fn settle_apart<const D: usize, R: Lanes>(
     nearest: &Gjk<D, R>,
     lanes: R::Mask,

@@ -1,12 +1,13 @@
 //! MPR's own estimate of an overlap's depth, normal and points.
 
-use super::overlap::within_radius;
-use super::solver::difference::{self, Frame, Vertex};
+use super::method::IS_FIRMWARE;
+use super::overlap::by_gjk;
+use super::solver::difference::{Difference, Vertex};
 use super::solver::mpr::{self, Portal, Until};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Posed, Support};
+use crate::shape::{Body, Posed, Support};
 
 /// MPR's own account of an overlap.
 ///
@@ -32,22 +33,48 @@ pub fn estimate_penetration<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
-    let (frame, probe) = difference::of_one(a, b);
-    let mut portal = mpr::search(&frame, &probe, frame.valid, Until::Surface { fewest: 0 });
+    if IS_FIRMWARE {
+        // In line, as the overlap's first method is.
+        let again = |normal| when_flat(&Body::new(&a), &Body::new(&b), normal);
+        return by_mpr(&Body::new(&a), &Body::new(&b), again);
+    }
+    one(&Body::new(&a), &Body::new(&b))
+}
+
+#[inline(never)]
+pub(super) fn one<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
+) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
+    by_mpr(a, b, |normal| when_flat(a, b, normal))
+}
+
+#[inline(always)]
+fn by_mpr<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
+    when_flat: impl FnOnce(Vector<D>) -> Result<(bool, f32), QueryError>,
+) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
+    let pair = Difference::in_line(a, b);
+    let mut portal = mpr::search(&pair, pair.valid, Until::Surface { fewest: 0 });
     if !portal.apart && !portal.overlapping {
-        let (decided, near) =
-            if frame.valid { within_radius(&frame, &probe, true) } else { (false, false) };
-        if !decided {
-            return Err(frame.error());
-        }
         // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
         let is_usable = portal.normal.taxicab_length() > mpr::SHORTEST_NORMAL;
         portal.normal = if is_usable { portal.normal } else { Vector::axis(0) };
-        portal.height = portal.normal.dot(probe(portal.normal, true).point)
-            + frame.radius * portal.normal.length();
-        portal.overlapping = near;
+        (portal.overlapping, portal.height) = when_flat(portal.normal)?;
     }
-    Ok(portal.overlapping.then(|| Estimates::new(&frame, &portal).lane(0)))
+    Ok(portal.overlapping.then(inline!(|| Estimates::new(&pair, &portal).lane(0))))
+}
+
+/// Whether the shapes overlap, and the scaled height of their difference along `normal`.
+#[cold]
+fn when_flat<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
+    normal: Vector<D>,
+) -> Result<(bool, f32), QueryError> {
+    let (overlapping, pair) = (by_gjk(a, b)?, Difference::of(a, b));
+    Ok((overlapping, normal.dot(pair.support(normal, true).point) + pair.radius * normal.length()))
 }
 
 /// A [`PenetrationEstimate`] for each lane.
@@ -60,16 +87,16 @@ pub(super) struct Estimates<const D: usize, R: Lanes> {
 
 impl<const D: usize, R: Lanes> Estimates<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(frame: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
+    pub fn new(pair: &Difference<D, R>, portal: &Portal<D, R>) -> Self {
         let share = R::ONE / portal.normal.length();
         let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
         let deepest = Vertex::blend(&portal.corners, normal * depth);
-        let unscale = R::ONE / frame.scale;
+        let unscale = R::ONE / pair.scale;
         Self {
             depth: depth * unscale,
-            normal: frame.a_axes.apply(normal),
-            point_a: frame.to_world(deepest.on_a),
-            point_b: frame.to_world(deepest.on_a - deepest.point * unscale),
+            normal: pair.a_axes.apply(normal),
+            point_a: pair.to_world(deepest.on_a),
+            point_b: pair.to_world(deepest.on_a - deepest.point * unscale),
         }
     }
 

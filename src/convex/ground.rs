@@ -2,13 +2,13 @@
 
 use super::manifold::{Axes, Manifold};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
-use super::solver::difference::{NOISE_SHARE, tolerance};
 use super::solver::witness::{Contact, Contacts};
 use super::sweep::Impact;
+use super::tolerance::{noise, tolerance};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Core, HalfSpace, Packed, Posed, Support, single};
+use crate::shape::{Body, Face, HalfSpace, Kind, Posed, Proxy, Support};
 
 impl<const D: usize> HalfSpace<D> {
     /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
@@ -27,16 +27,21 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        let (contacts, valid, within) = self.checked(max_distance)?.contacts(
-            &single(&shape.shape),
-            shape.pose,
-            max_distance,
-            true,
-        );
+        self.contact_with(&Body::new(&shape), max_distance)
+    }
+
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub(super) fn contact_with(
+        &self,
+        body: &Body<D>,
+        max_distance: f32,
+    ) -> Result<Option<Contact<D>>, QueryError> {
+        let (contacts, valid, within) =
+            self.checked(max_distance)?.contacts(&body.shape, body.pose, max_distance, true);
         if valid {
             Ok(within.then(|| contacts.lane(0, true)))
         } else {
-            Err(shape.checked_outline().err().unwrap_or(QueryError::BadPlacement))
+            Err(body.check().err().unwrap_or(QueryError::BadPlacement))
         }
     }
 
@@ -46,9 +51,22 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Manifold<D>>, QueryError> {
-        let Some(contact) = self.contact(shape, max_distance)? else { return Ok(None) };
-        let outline = shape.shape.outline();
-        if outline.is(Core::Ball) {
+        self.manifold_with(
+            &Body::new(&shape),
+            &|direction| shape.shape.face(direction),
+            max_distance,
+        )
+    }
+
+    fn manifold_with(
+        &self,
+        shape: &Body<D>,
+        face: &dyn Fn(Vector<D>) -> Face<D>,
+        max_distance: f32,
+    ) -> Result<Option<Manifold<D>>, QueryError> {
+        let Some(contact) = self.contact_with(shape, max_distance)? else { return Ok(None) };
+        let outline = &shape.shape.outline;
+        if shape.kind().is(Kind::BALL) {
             return Ok(Some(Manifold::of_one_point(&contact)));
         }
         let axes = Axes::new(
@@ -59,7 +77,7 @@ impl<const D: usize> HalfSpace<D> {
         );
         let level = axes.height_of(self.point);
         Ok(Some(axes.manifold(
-            &mut axes.face_of(shape, outline.radius, -1.0).over_plane(level),
+            &mut axes.face_of(shape, face, -1.0).over_plane(level),
             &contact,
             max_distance,
         )))
@@ -72,12 +90,20 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         motion: impl Into<Motion<D>>,
     ) -> Result<Option<Impact<D>>, QueryError> {
-        let motion: Motion<D> = motion.into();
+        self.sweep_with(&Body::new(&shape), motion.into())
+    }
+
+    #[inline]
+    fn sweep_with(
+        &self,
+        shape: &Body<D>,
+        motion: Motion<D>,
+    ) -> Result<Option<Impact<D>>, QueryError> {
         if !motion.is_valid() {
             return Err(QueryError::BadPlacement);
         }
-        let contact = self.contact(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
-        let (outline, normal) = (shape.shape.outline(), contact.normal);
+        let contact = self.contact_with(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
+        let (outline, normal) = (&shape.shape.outline, contact.normal);
         let height = (shape.pose.position - self.point).dot(normal);
         let skin = 0.5 * tolerance(outline.size(), outline.reach() + height.abs());
         if contact.distance <= skin {
@@ -105,19 +131,19 @@ impl<const D: usize> HalfSpace<D> {
     #[inline(never)]
     fn turning(
         &self,
-        shape: &Posed<impl Support<D> + ?Sized, D>,
+        shape: &Body<D>,
         motion: Motion<D>,
         mut contact: Contact<D>,
         skin: f32,
     ) -> Option<Impact<D>> {
-        let (packed, normal) = (single(&shape.shape), self.normal);
-        let start = Pose { position: Vector::ZERO, ..shape.pose };
+        let normal = self.normal;
+        let start = Pose { position: Vector::ZERO, ..*shape.pose };
         let at = |time: f32| {
-            self.contacts(&packed, motion.apply(start, time), 0.0, true).0.lane(0, true)
+            self.contacts(&shape.shape, &motion.apply(start, time), 0.0, true).0.lane(0, true)
         };
         let bend = motion.spin().length()
             * motion.spin().cross(normal.resized()).length()
-            * packed.outline.swing();
+            * shape.shape.outline.swing();
         let (mut time, mut horizon) = (0.0, 1.0);
         let mut converged = false;
         for _ in 0..MAX_ADVANCES {
@@ -157,18 +183,17 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// Each lane's contact, where it is valid, and where it is within `max_distance`. The normal is a unit vector.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub(super) fn contacts<R: Lanes>(
         &self,
-        shape: &Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
-        pose: Pose<D, R>,
+        shape: &Proxy<D, R>,
+        pose: &Pose<D, R>,
         max_distance: f32,
         lanes: R::Mask,
     ) -> (Contacts<D, R>, R::Mask, R::Mask) {
-        let (normal, axes) =
-            (Vector::splat(self.normal), shape.outline.effect_of(pose.rotation).matrix());
+        let (normal, axes) = (Vector::splat(self.normal), shape.effect_of(pose.rotation).matrix());
         let lanes = lanes & shape.outline.is_valid() & pose.is_valid();
-        let lowest = axes.apply((shape.support)(axes.apply_inverse(-normal), lanes))
+        let lowest = axes.apply(shape.support(axes.apply_inverse(-normal), lanes))
             - normal * shape.outline.radius;
         let distance = (pose.position - Vector::splat(self.point)).dot(normal) + lowest.dot(normal);
         let contacts = Contacts {
@@ -177,7 +202,7 @@ impl<const D: usize> HalfSpace<D> {
             point_a: (lowest - normal * distance) + pose.position,
             point_b: lowest + pose.position,
         };
-        let limit = R::splat(max_distance) + shape.outline.reach() * R::splat(NOISE_SHARE);
+        let limit = R::splat(max_distance) + noise(shape.outline.reach());
         (contacts, lanes & distance.finite(), distance.at_most(limit))
     }
 }

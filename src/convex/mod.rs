@@ -10,11 +10,13 @@ mod distance;
 mod estimate;
 mod ground;
 mod manifold;
+mod method;
 mod motion;
 mod overlap;
 mod point;
 mod solver;
 mod sweep;
+pub(crate) mod tolerance;
 
 pub use batch::pairs::{Indexed, OneToMany, Pairs, Zipped};
 pub use cast::ShapeHit;

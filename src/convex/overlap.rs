@@ -1,13 +1,12 @@
 //! Whether two shapes overlap.
 
-use super::solver::analytic;
-use super::solver::difference::{self, Frame, Probe};
+use super::method::{IS_FIRMWARE, Method, Query, out_of_line};
+use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
-use super::solver::mpr;
-use super::solver::sat;
+use super::solver::{analytic, mpr, sat};
 use crate::QueryError;
-use crate::lanes::{Lanes, Mask};
-use crate::shape::{Posed, Support};
+use crate::lanes::Lanes;
+use crate::shape::{Body, Posed, Support};
 
 /// Whether two shapes share a point. Touching counts; within the tolerance of it, either answer may come.
 ///
@@ -22,79 +21,85 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    match analytic::as_spheres(a, b) {
-        Some([a, b]) => one(&a, &b),
-        None => one(a, b),
+    let quick = by_first_method(&Body::new(&a), &Body::new(&b));
+    // Made anew, so that the first bodies can stay in registers.
+    quick.unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
+}
+
+#[inline(always)]
+pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+    by_first_method(a, b).unwrap_or_else(|| by_gjk(a, b))
+}
+
+/// Each method is a function of its own, so that a program whose types rule one out does not link it.
+/// Firmware has them in line instead: for two known types that saves a third of the instructions.
+#[inline(always)]
+fn by_first_method<const D: usize>(a: &Body<D>, b: &Body<D>) -> Option<Result<bool, QueryError>> {
+    match Method::of(Query::Overlap, a.kind(), b.kind()) {
+        Method::Gjk => Some(by_gjk(a, b)),
+        method if IS_FIRMWARE => by(method, a, b),
+        Method::Balls => by(Method::Balls, &a.as_ball(), &b.as_ball()),
+        Method::Analytic => out_of_line(|| by(Method::Analytic, a, b)),
+        Method::Sat => out_of_line(|| by(Method::Sat, &a.as_box(), &b.as_box())),
+        Method::Mpr => out_of_line(|| by(Method::Mpr, a, b)),
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn one<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
-) -> Result<bool, QueryError> {
-    let (frame, probe) = difference::of_one(a, b);
-    match overlaps(&frame, &probe, frame.valid) {
-        (true, overlapping) => Ok(overlapping),
-        (false, _) => Err(frame.error()),
+/// `None` where the method cannot tell.
+#[inline(always)]
+fn by<const D: usize>(
+    method: Method,
+    a: &Body<D>,
+    b: &Body<D>,
+) -> Option<Result<bool, QueryError>> {
+    let pair = Difference::in_line(a, b);
+    if !pair.valid {
+        return Some(Err(pair.error()));
+    }
+    let (is_known, overlapping) = overlaps(method, &pair, true);
+    is_known.then_some(Ok(overlapping))
+}
+
+#[inline(never)]
+pub(super) fn by_gjk<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+    let pair = Difference::of(a, b);
+    match pair.valid.then(|| within_radius(&pair, true)) {
+        Some((true, overlapping)) => Ok(overlapping),
+        _ => Err(pair.error()),
     }
 }
 
 /// Where the answer is known, and where it is yes.
-///
-/// MPR takes all but two kinds of pair, which are each over twice as fast another way: two sharp boxes
-/// by their axes, and rounded shapes by the distance of their cores, which have no curve to close in on
-/// and often a closed form.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn overlaps<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
-    lanes: R::Mask,
-) -> (R::Mask, R::Mask) {
-    let (mut known, mut yes) = (R::Mask::uniform(false), R::Mask::uniform(false));
-    let (are_boxes, have_form) = closed_forms(frame, lanes);
-    if are_boxes.any() {
-        (known, yes) = (are_boxes, are_boxes & !sat::are_apart(frame));
-    }
-    if have_form.any() {
-        let near =
-            have_form & analytic::closest(frame).distance.at_most(frame.radius + frame.noise);
-        (known, yes) = (known | have_form, yes | near);
-    }
-    let sharp = lanes & !frame.is_round & !known;
-    if sharp.any() {
-        let portal = mpr::search(frame, probe, sharp, mpr::Until::Origin);
-        (known, yes) = (known | portal.apart | portal.overlapping, yes | portal.overlapping);
-    }
-    if (lanes & !known).any() {
-        let (decided, near) = within_radius(frame, probe, lanes & !known);
-        (known, yes) = (known | decided, yes | near);
-    }
-    (known, yes)
-}
-
-/// The lanes for [`sat::are_apart`], and those for [`analytic::closest`].
 #[inline(always)]
-pub(super) fn closed_forms<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
+pub(super) fn overlaps<const D: usize, R: Lanes>(
+    method: Method,
+    pair: &Difference<D, R>,
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
-    let have_form = lanes & analytic::suit(frame);
-    (lanes & frame.are_boxes() & !frame.is_round & !have_form, have_form)
+    match method {
+        Method::Balls | Method::Analytic => {
+            (lanes, analytic::closest(pair).distance.at_most(pair.radius + pair.noise))
+        }
+        Method::Sat => (lanes, !sat::are_apart(pair)),
+        Method::Mpr => {
+            let portal = mpr::search(pair, lanes, mpr::Until::Origin);
+            (portal.apart | portal.overlapping, portal.overlapping)
+        }
+        Method::Gjk => within_radius(pair, lanes),
+    }
 }
 
 /// [`overlaps`] by the distance between the cores, which also settles what MPR leaves undecided.
 #[inline(always)]
 pub(super) fn within_radius<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
     let stop = Stop {
-        near: frame.radius + frame.share(0.5),
-        far: frame.radius + frame.noise,
-        precision: frame.share(0.5),
+        near: pair.radius + pair.share(0.5),
+        far: pair.radius + pair.noise,
+        precision: pair.share(0.5),
     };
-    let nearest = gjk::search(probe, Start::cold(-frame.inner().point), stop, lanes);
+    let nearest = gjk::search(pair, Start::of(pair), stop, lanes);
     (nearest.near | nearest.converged | nearest.far, nearest.near | nearest.converged)
 }

@@ -1,14 +1,15 @@
 //! Points against one convex shape: in closed form for the primitives, else as a pair in which b is a point.
 
 use super::contact::settle_apart;
-use super::overlap::overlap;
-use super::solver::difference::{self, NOISE_SHARE};
+use super::overlap;
+use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::witness::Witness;
+use super::tolerance::noise;
 use crate::QueryError;
 use crate::lanes::Lanes;
-use crate::math::Vector;
-use crate::shape::{Core, MAX_REACH, Point, Posed, Support};
+use crate::math::{Pose, Vector};
+use crate::shape::{Body, Kind, MAX_REACH, Posed, Proxy, Support};
 
 /// A core's nearest point and the way from there, along the world's axes from the shape's position.
 struct Near<const D: usize> {
@@ -22,66 +23,68 @@ struct Near<const D: usize> {
 impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// Whether a point is inside the shape or on it.
     pub fn contains(&self, point: impl Into<Vector<D>>) -> Result<bool, QueryError> {
-        let point: Vector<D> = point.into();
-        match self.nearest_in_closed_form(point)? {
+        let (body, point) = (Body::new(&self), point.into());
+        match Near::analytic(&body, point)? {
             Some(near) => Ok(near.distance <= near.radius + near.noise),
-            None => overlap(self, &Point.at(point)),
+            None => overlap::one(&body, &Body { shape: Proxy::ball(0.0), pose: &point.into() }),
         }
     }
 
     /// The point of the shape nearest to `point`, which is itself if it is inside. For the way out from there,
-    /// ask for the [`contact`](super::contact) with a [`Point`].
+    /// ask for the [`contact`](super::contact) with a [`Point`](crate::shape::Point).
     pub fn closest_point(&self, point: impl Into<Vector<D>>) -> Result<Vector<D>, QueryError> {
-        let point = Point.at(point.into());
-        if let Some(Near { on_core, outward, distance, radius, .. }) =
-            self.nearest_in_closed_form(point.pose.position)?
-        {
-            let is_inside = distance <= radius;
-            return Ok(if is_inside {
-                point.pose.position
-            } else {
-                self.pose.position + (on_core + outward * (radius / distance))
-            });
-        }
-        let (frame, probe) = difference::of_one(self, &point);
-        if !frame.valid {
-            return Err(frame.error());
-        }
-        let stop = Stop {
-            near: frame.radius + frame.share(0.25),
-            far: f32::INFINITY,
-            precision: frame.share(0.75),
-        };
-        let nearest = gjk::search(&probe, Start::cold(-frame.inner().point), stop, true);
-        let mut witness = Witness::new();
-        settle_apart(&nearest, true, &mut witness);
-        match (nearest.near, nearest.converged) {
-            (true, _) => Ok(point.pose.position),
-            (_, true) => Ok(witness.contacts(&frame).point_a),
-            _ => Err(QueryError::Undecided),
+        let (body, point) = (Body::new(&self), point.into());
+        match Near::analytic(&body, point)? {
+            Some(Near { distance, radius, .. }) if distance <= radius => Ok(point),
+            Some(Near { on_core, outward, distance, radius, .. }) => {
+                Ok(self.pose.position + (on_core + outward * (radius / distance)))
+            }
+            None => closest_by_gjk(&body, point),
         }
     }
+}
 
+#[inline(never)]
+fn closest_by_gjk<const D: usize>(
+    body: &Body<D>,
+    point: Vector<D>,
+) -> Result<Vector<D>, QueryError> {
+    let (dot, pose) = (Proxy::ball(0.0), Pose::from(point));
+    let pair = Difference::new(&body.shape, body.pose, &dot, &pose);
+    if !pair.valid {
+        return Err(pair.error());
+    }
+    let nearest = gjk::search(&pair, Start::of(&pair), Stop::at_touch(&pair), true);
+    let mut witness = Witness::new();
+    settle_apart(&nearest, true, &mut witness);
+    match (nearest.near, nearest.converged) {
+        (true, _) => Ok(point),
+        (_, true) => Ok(witness.contacts(&pair).point_a),
+        _ => Err(QueryError::Undecided),
+    }
+}
+
+impl<const D: usize> Near<D> {
+    /// `None` for a core without a closed form.
     #[inline(always)]
-    fn nearest_in_closed_form(&self, point: Vector<D>) -> Result<Option<Near<D>>, QueryError> {
-        let (outline, offset) = (self.checked_outline()?, point - self.pose.position);
-        if outline.is(Core::Other) {
+    fn analytic(body: &Body<D>, point: Vector<D>) -> Result<Option<Self>, QueryError> {
+        body.check()?;
+        let (shape, offset) = (&body.shape, point - body.pose.position);
+        if !shape.is(Kind::ANALYTIC) {
             return Ok(None);
         }
         if !offset.taxicab_length().less(MAX_REACH) {
             return Err(QueryError::BadPlacement);
         }
-        let axes = outline.effect_of(self.pose.rotation).matrix();
+        let axes = shape.effect_of(body.pose.rotation).matrix();
         let local = axes.apply_inverse(offset);
-        let (on_core, noise) =
-            (outline.nearest(local), NOISE_SHARE * (outline.reach() + offset.max_norm()));
-        let (outward, radius) = (local - on_core, outline.radius);
-        Ok(Some(Near {
+        let on_core = shape.nearest(local);
+        Ok(Some(Self {
             on_core: axes.apply(on_core),
-            outward: axes.apply(outward),
-            distance: outward.length(),
-            radius,
-            noise,
+            outward: axes.apply(local - on_core),
+            distance: (local - on_core).length(),
+            radius: shape.outline.radius,
+            noise: noise(shape.outline.reach() + offset.max_norm()),
         }))
     }
 }

@@ -1,9 +1,9 @@
 //! The first time at which two moving shapes touch.
 
-use super::contact::{WarmStart, settle_apart};
+use super::contact::{self, OnStack, WarmStart, settle_apart};
+use super::method::{Method, Query, out_of_line};
 use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
-use super::solver::analytic;
-use super::solver::difference::{self, Frame};
+use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::linear_cast::{self, LinearCast};
 use super::solver::polytope::DEFAULT_VERTICES;
@@ -11,7 +11,7 @@ use super::solver::witness::{Contact, Contacts, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Core, Posed, Support};
+use crate::shape::{Body, Kind, Posed, Support};
 
 /// The first touch of a sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,28 +46,28 @@ pub fn sweep<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
     b_motion: impl Into<Motion<D>>,
 ) -> Result<Option<Impact<D>>, QueryError> {
-    one::<D, DEFAULT_VERTICES>(a, b, [a_motion.into(), b_motion.into()])
+    one::<D, DEFAULT_VERTICES>(&Body::new(&a), &Body::new(&b), [a_motion.into(), b_motion.into()])
 }
 
 /// [`sweep`], with a polytope of this size for a pair that starts in overlap.
-#[inline]
+#[inline(never)]
 pub(super) fn one<const D: usize, const VERTICES: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
+    a: &Body<D>,
+    b: &Body<D>,
     motions: [Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     // Turning a ball about its centre changes nothing.
-    let is_turning = (motions[0].turns() && !a.shape.outline().is(Core::Ball))
-        || (motions[1].turns() && !b.shape.outline().is(Core::Ball));
-    let found = match analytic::as_spheres(a, b) {
-        Some([a, b]) => straight(&a, &b, motions)?,
-        None if is_turning => turning(a, b, motions)?,
-        None => straight(a, b, motions)?,
+    let turns = |body: &Body<D>, motion: Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
+    let found = match Method::of(Query::Sweep, a.kind(), b.kind()) {
+        _ if turns(a, motions[0]) || turns(b, motions[1]) => turning(a, b, motions)?,
+        Method::Balls => straight(Method::Balls, &a.as_ball(), &b.as_ball(), motions)?,
+        method => out_of_line(|| straight(method, a, b, motions))?,
     };
     Ok(match found {
         Found::Miss => None,
         Found::AtStart => {
-            let found = WarmStart::default().contact_on_stack::<VERTICES>(a, b, f32::INFINITY)?;
+            let (warm, workspace) = (&mut WarmStart::default(), &mut OnStack::<VERTICES>);
+            let found = contact::one(a, b, f32::INFINITY, warm, workspace)?;
             Some(Impact { time: 0.0, contact: found.ok_or(QueryError::Undecided)?, at_start: true })
         }
         Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
@@ -91,51 +91,51 @@ impl<const D: usize> Found<D> {
     }
 }
 
-fn check<const D: usize>(frame: &Frame<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
-    if !frame.valid {
-        return Err(frame.error());
+fn check<const D: usize>(pair: &Difference<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
+    if !pair.valid {
+        return Err(pair.error());
     }
     let can_move = a.is_valid() && b.is_valid() && (b.translation - a.translation).is_finite();
     if can_move { Ok(()) } else { Err(QueryError::BadPlacement) }
 }
 
-#[inline(never)]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 fn straight<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
+    method: Method,
+    a: &Body<D>,
+    b: &Body<D>,
     motions: [Motion<D>; 2],
 ) -> Result<Found<D>, QueryError> {
-    let (frame, probe) = difference::of_one(a, b);
-    check(&frame, motions)?;
-    let slide = linear_cast::search(
-        &frame,
-        &probe,
+    let pair = Difference::of(a, b);
+    check(&pair, motions)?;
+    let cast = linear_cast::search(
+        method,
+        &pair,
         motions[1].translation - motions[0].translation,
         1.0,
         true,
     );
-    Ok(match slide {
+    Ok(match cast {
         LinearCast { missed: true, .. } => Found::Miss,
         LinearCast { at_start: true, .. } => Found::AtStart,
-        _ => Found::Touch(
-            slide.time,
-            touches(&frame, &slide, motions[0].translation).lane(0, slide.hit),
-        ),
+        _ => {
+            Found::Touch(cast.time, touches(&pair, &cast, motions[0].translation).lane(0, cast.hit))
+        }
     })
 }
 
-/// The contacts where a slide stopped, with a moved by its share of `a_translation`.
+/// The contacts where a cast stopped, with a moved by its share of `a_translation`.
 #[inline(always)]
 pub(super) fn touches<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    slide: &LinearCast<D, R>,
+    pair: &Difference<D, R>,
+    cast: &LinearCast<D, R>,
     a_translation: Vector<D, R>,
 ) -> Contacts<D, R> {
     let point =
-        frame.to_world(slide.on_a + slide.normal * frame.a.radius) + a_translation * slide.time;
+        pair.to_world(cast.on_a + cast.normal * pair.a.outline.radius) + a_translation * cast.time;
     Contacts {
         distance: R::ZERO,
-        normal: frame.a_axes.apply(slide.normal),
+        normal: pair.a_axes.apply(cast.normal),
         point_a: point,
         point_b: point,
     }
@@ -152,13 +152,13 @@ enum Plane<const D: usize> {
 /// to keep them apart, and repeat. The plane is tried fixed to each shape, since a face turns with its owner.
 #[inline(never)]
 fn turning<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
+    a: &Body<D>,
+    b: &Body<D>,
     [mut a_motion, mut b_motion]: [Motion<D>; 2],
 ) -> Result<Found<D>, QueryError> {
-    let first = difference::of_one(a, b).0;
+    let first = Difference::of(a, b);
     check(&first, [a_motion, b_motion])?;
-    let (a_swing, b_swing) = (first.a.swing(), first.b.swing());
+    let (a_swing, b_swing) = (a.shape.outline.swing(), b.shape.outline.swing());
     // A ball's turn would only weaken the bounds.
     for (motion, swing) in [(&mut a_motion, a_swing), (&mut b_motion, b_swing)] {
         motion.turn = if swing > 0.0 { motion.spin() } else { Vector::ZERO };
@@ -167,9 +167,9 @@ fn turning<const D: usize>(
     let (offset, velocity) =
         (b.pose.position - a.pose.position, b_motion.translation - a_motion.translation);
     let pair_at = |time: f32| {
-        let a_pose = Pose { position: Vector::ZERO, ..a_motion.apply(a.pose, time) };
-        let b_pose = Pose { position: offset + velocity * time, ..b_motion.apply(b.pose, time) };
-        difference::of_moved(&a.shape, a_pose, &b.shape, b_pose)
+        let a_pose = Pose { position: Vector::ZERO, ..a_motion.apply(*a.pose, time) };
+        let b_pose = Pose { position: offset + velocity * time, ..b_motion.apply(*b.pose, time) };
+        Difference::posed(&a.shape, &a_pose, &b.shape, &b_pose)
     };
 
     // Positions along the way round by a share of the first span, so no later frame may be judged more finely.
@@ -178,20 +178,21 @@ fn turning<const D: usize>(
     let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
     let mut last = Found::AtStart;
     for _ in 0..MAX_ADVANCES {
-        let (mut frame, probe) = pair_at(time);
-        if !frame.valid {
-            return Err(frame.error());
+        let mut pair = pair_at(time);
+        if !pair.valid {
+            return Err(pair.error());
         }
-        frame.tolerance = frame.tolerance.larger(least_tolerance * frame.scale);
+        pair.tolerance = pair.tolerance.larger(least_tolerance * pair.scale);
         let start = match plane {
-            None => Start::cold(-frame.inner().point),
-            Some(Plane::InA(direction)) => Start { direction, is_warm: true },
+            None => Start::of(&pair),
+            Some(Plane::InA(direction)) => Start { direction, is_warm: true, origin: None },
             Some(Plane::InB(normal)) => {
-                Start { direction: frame.b_axes.apply(normal), is_warm: true }
+                Start { direction: pair.b_axes.apply(normal), is_warm: true, origin: None }
             }
         };
         // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.
-        if start.is_warm && start.direction.dot(probe(start.direction, true).point) > -frame.radius
+        if start.is_warm
+            && start.direction.dot(pair.support(start.direction, true).point) > -pair.radius
         {
             let middle = 0.5 * (reached + time);
             if middle == reached || middle == time {
@@ -200,9 +201,8 @@ fn turning<const D: usize>(
             time = middle;
             continue;
         }
-        let stop =
-            Stop { near: frame.share(0.25), far: f32::INFINITY, precision: frame.share(0.5) };
-        let nearest = gjk::search(&probe, start, stop, true);
+        let stop = Stop { near: pair.share(0.25), far: f32::INFINITY, precision: pair.share(0.5) };
+        let nearest = gjk::search(&pair, start, stop, true);
         let mut witness = Witness::new();
         settle_apart(&nearest, true, &mut witness);
         if nearest.near {
@@ -211,13 +211,13 @@ fn turning<const D: usize>(
             witness.on_a =
                 nearest.simplex.point_near(Vector::ZERO, &nearest.last, nearest.enclosed).on_a;
         }
-        let gap = -witness.normal.dot(nearest.last.point) - frame.radius;
-        let is_touch = nearest.near || gap <= frame.share(0.25);
+        let gap = -witness.normal.dot(nearest.last.point) - pair.radius;
+        let is_touch = nearest.near || gap <= pair.share(0.25);
         if is_touch && time == 0.0 {
             return Ok(Found::AtStart);
         }
         let mut contact =
-            witness.contacts(&frame).lane(0, is_touch && (nearest.near || nearest.converged));
+            witness.contacts(&pair).lane(0, is_touch && (nearest.near || nearest.converged));
         let velocity_of = |turn: Vector, arm: Vector<D>| turn.cross(arm.resized()).resized::<D>();
         let spins = velocity_of(b_motion.turn, contact.point_b - (offset + velocity * time))
             - velocity_of(a_motion.turn, contact.point_a);
@@ -232,21 +232,21 @@ fn turning<const D: usize>(
             return Ok(Found::Miss);
         }
 
-        let (in_a, in_b) = (witness.normal, frame.b_axes.apply_inverse(witness.normal));
+        let (in_a, in_b) = (witness.normal, pair.b_axes.apply_inverse(witness.normal));
         // Stopping a little short keeps the next search outside, where it finds a normal.
-        let (gap, short) = (gap / frame.scale, frame.share(0.125) / frame.scale);
+        let (gap, short) = (gap / pair.scale, pair.share(0.125) / pair.scale);
         // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.
         if closing * horizon > 1.25 * gap {
             horizon = 1.25 * gap / closing;
         }
         let (step, kept_by) = best_step(horizon.lesser(1.0 - time), |horizon| {
-            let (later, probe) = pair_at(time + horizon);
+            let later = pair_at(time + horizon);
             let apart = (offset + velocity * time)
                 .length()
                 .larger((offset + velocity * (time + horizon)).length());
             let with_plane = |normal: Vector<D>, turns: [Vector; 2], swing: f32| {
                 let later_gap =
-                    (-normal.dot(probe(normal, true).point) - later.radius) / later.scale;
+                    (-normal.dot(later.support(normal, true).point) - later.radius) / later.scale;
                 let bend =
                     bend(contact.normal.resized(), turns, velocity.length(), apart, swing, horizon);
                 safe_time(gap - short, later_gap - short, horizon, bend)

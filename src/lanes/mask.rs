@@ -33,6 +33,8 @@ macro_rules! impl_vector_mask {
             }
         }
 
+        impl super::machine::Sealed for $floats {}
+
         impl Mask for $floats {
             #[inline(always)]
             fn uniform(value: bool) -> Self {
@@ -67,55 +69,27 @@ pub(super) type Mask16 = u16;
 
 #[cfg(target_feature = "avx512f")]
 mod register {
-    #[cfg(target_arch = "x86")]
-    use core::arch::x86 as arch;
-    #[cfg(target_arch = "x86_64")]
-    use core::arch::x86_64 as arch;
-
     use wide::bytemuck::cast;
 
-    use super::{Compare, Mask, f32x16};
-
-    #[inline(always)]
-    fn compare<const PREDICATE: i32>(a: f32x16, b: f32x16) -> u16 {
-        // SAFETY: the build enables AVX-512, and the intrinsic touches no memory.
-        unsafe { arch::_mm512_cmp_ps_mask::<PREDICATE>(cast(a), cast(b)) }
-    }
+    use super::{Compare, f32x16};
+    use crate::lanes::{Lanes, x86::Avx512};
 
     impl Compare<f32x16> for u16 {
         #[inline(always)]
         fn less(a: f32x16, b: f32x16) -> Self {
-            compare::<{ arch::_CMP_LT_OQ }>(a, b)
+            Avx512::less(cast(a), cast(b))
         }
         #[inline(always)]
         fn at_most(a: f32x16, b: f32x16) -> Self {
-            compare::<{ arch::_CMP_LE_OQ }>(a, b)
+            Avx512::at_most(cast(a), cast(b))
         }
         #[inline(always)]
         fn equals(a: f32x16, b: f32x16) -> Self {
-            compare::<{ arch::_CMP_EQ_OQ }>(a, b)
+            Avx512::equals(cast(a), cast(b))
         }
         #[inline(always)]
         fn choose(self, yes: f32x16, no: f32x16) -> f32x16 {
-            // SAFETY: the build enables AVX-512, and the intrinsic touches no memory.
-            cast(unsafe { arch::_mm512_mask_blend_ps(self, cast(no), cast(yes)) })
-        }
-    }
-
-    impl crate::lanes::sealed::Sealed for u16 {}
-
-    impl Mask for u16 {
-        #[inline(always)]
-        fn uniform(value: bool) -> Self {
-            if value { Self::MAX } else { 0 }
-        }
-        #[inline(always)]
-        fn from_bitmask(bits: u32) -> Self {
-            bits as Self
-        }
-        #[inline(always)]
-        fn bitmask(self) -> u32 {
-            self.into()
+            cast(Avx512::select(self, cast(yes), cast(no)))
         }
     }
 }

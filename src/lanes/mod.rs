@@ -3,25 +3,30 @@
 //! Every algorithm is written once over [`Lanes`]. The trait offers only operations that round the
 //! same way on every target, so each lane of a batch gives the bits of the single query.
 
+#[macro_use]
+mod macros;
+#[macro_use]
+pub(crate) mod backend;
 mod block;
+mod machine;
 mod mask;
-#[cfg(target_feature = "sse2")]
-mod min_max;
 #[cfg(feature = "bytemuck")]
 pub(crate) mod plain;
 mod scalar;
 mod shuffle;
 mod simd;
 mod target;
+#[cfg(any(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports))]
+pub(crate) mod x86;
 
 use core::fmt::Debug;
-use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
+pub use backend::{Backend, Batch, Best, UpTo};
 pub use block::Block;
-pub(crate) use block::{
-    compress, lanes_where, load_part, permute, prefetch, prefetch_front, store_part,
-};
+pub(crate) use block::{compress, lanes_where, load_part, prefetch, store_part};
+pub(crate) use machine::Machine;
 pub(crate) use shuffle::Rows;
 pub(crate) use target::Register;
 pub use target::{INSTRUCTION_SET, Widest};
@@ -30,13 +35,9 @@ pub use wide::{f32x4, f32x8, f32x16};
 /// The most lanes that any width has.
 pub(crate) const MAX_WIDTH: usize = 16;
 
-mod sealed {
-    pub trait Sealed {}
-}
-
 /// One `f32` for each of [`WIDTH`](Self::WIDTH) queries.
 pub trait Lanes:
-    sealed::Sealed
+    Machine
     + Copy
     + Debug
     + Default
@@ -153,7 +154,7 @@ pub trait Lanes:
 
 /// A yes or no for each lane.
 pub trait Mask:
-    sealed::Sealed
+    machine::Sealed
     + Copy
     + Debug
     + BitAnd<Output = Self>
@@ -201,20 +202,6 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
-}
-
-/// The entry to every batch query: slices in, answers out in the same order.
-///
-/// [`Batch::new`] uses the best width for the target. `Batch::<f32x4>::default()` chooses another,
-/// which changes the speed and never an answer.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Batch<R: Lanes = Widest>(PhantomData<R>);
-
-impl Batch {
-    /// Batches at the best width for the target.
-    pub const fn new() -> Self {
-        Self(PhantomData)
-    }
 }
 
 /// The exponent field of an `f32`.

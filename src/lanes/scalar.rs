@@ -1,8 +1,13 @@
 //! The single lane: one query at a time, and the path of targets without SIMD.
 
-use super::{EXPONENT_BITS, Lanes, Mask, sealed::Sealed, target};
+use super::machine::{Machine, Sealed};
+use super::{EXPONENT_BITS, Lanes, Mask, target};
 
-impl Sealed for f32 {}
+impl Machine for f32 {
+    type Register = target::Register;
+    type Eight = Self;
+}
+
 impl Sealed for bool {}
 
 impl Lanes for f32 {

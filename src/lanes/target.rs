@@ -2,11 +2,12 @@
 
 macro_rules! choose {
     ($name:literal, $register:ty, $widest:ty) => {
-        /// The SIMD instructions that this build uses.
+        /// The SIMD instructions that are compiled in. [`Batch::instruction_set`](super::Batch::instruction_set)
+        /// names those that are in use.
         pub const INSTRUCTION_SET: &str = $name;
         /// The lanes of one machine register, for work spread within a single query.
         pub(crate) type Register = $register;
-        /// The best width for batches on this target. Two registers side by side hide latency.
+        /// The best width for batches that is compiled in. Two narrow registers side by side hide latency.
         pub type Widest = $widest;
     };
 }
@@ -14,7 +15,7 @@ macro_rules! choose {
 #[cfg(target_feature = "avx512f")]
 choose!("AVX-512", wide::f32x16, wide::f32x16);
 #[cfg(all(target_feature = "avx2", not(target_feature = "avx512f")))]
-choose!("AVX2", wide::f32x8, wide::f32x16);
+choose!("AVX2", wide::f32x8, wide::f32x8);
 #[cfg(all(target_feature = "sse2", not(target_feature = "avx2")))]
 choose!("SSE2", wide::f32x4, wide::f32x8);
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -27,6 +28,12 @@ choose!("wasm SIMD", wide::f32x4, wide::f32x8);
     target_feature = "simd128"
 )))]
 choose!("scalar", f32, f32);
+
+/// Has the operations that `wide` lacks, where the build enables x86's wider registers.
+#[cfg(target_feature = "avx512f")]
+pub(super) type Native = super::x86::Avx512;
+#[cfg(all(target_feature = "avx2", not(target_feature = "avx512f")))]
+pub(super) type Native = super::x86::Avx2;
 
 #[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
 #[inline(always)]

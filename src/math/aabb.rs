@@ -43,35 +43,32 @@ impl<const D: usize, R: Lanes> Aabb<D, R> {
     /// Where the box holds no point: some side has a negative length, or is NaN.
     #[inline(always)]
     pub fn is_empty(self) -> R::Mask {
-        let on = |axis: usize| self.min[axis].at_most(self.max[axis]);
+        let on = helper!(|axis: usize| self.min[axis].at_most(self.max[axis]));
         !(on(0) & on(1) & on(D - 1))
     }
 
     /// The least box around both.
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.zip(other.min, R::lesser), max: self.max.zip(other.max, R::larger) }
+        Self { min: self.min.lesser(other.min), max: self.max.larger(other.max) }
     }
 
     /// The box with every side moved out by `margin`.
     #[inline(always)]
     pub fn grown(self, margin: R) -> Self {
-        Self { min: self.min - Vector([margin; D]), max: self.max + Vector([margin; D]) }
+        Self { min: self.min - Vector::uniform(margin), max: self.max + Vector::uniform(margin) }
     }
 
     /// The greatest difference in any coordinate between a point and the points of the box.
     #[inline(always)]
     pub(crate) fn reach(self, from: Vector<D, R>) -> R {
-        (from - self.min).zip(self.max - from, R::larger).reduce(R::larger)
+        (from - self.min).larger(self.max - from).most()
     }
 
     /// Where another box lies wholly in this one.
     #[inline(always)]
     pub(crate) fn holds(self, other: Self) -> R::Mask {
-        (self.min - other.min)
-            .zip(other.max - self.max, R::larger)
-            .reduce(R::larger)
-            .at_most(R::ZERO)
+        (self.min - other.min).larger(other.max - self.max).most().at_most(R::ZERO)
     }
 
     /// The midpoint.
@@ -89,9 +86,9 @@ impl<const D: usize, R: Lanes> Aabb<D, R> {
     /// Where the two boxes share a point.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> R::Mask {
-        let on = |axis: usize| {
+        let on = helper!(|axis: usize| {
             self.min[axis].at_most(other.max[axis]) & other.min[axis].at_most(self.max[axis])
-        };
+        });
         on(0) & on(1) & on(D - 1)
     }
 }

@@ -44,16 +44,12 @@ impl<const D: usize, R: Lanes> Pose<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn gather<'a>(pose: impl Fn(usize) -> &'a Pose<D>) -> Self {
         // The row runs on into the quaternion, so that it is one load.
-        let front = R::from_rows(
-            #[inline(always)]
-            |lane| pose(lane).position.padded(pose(lane).rotation.to_quaternion()[0]),
-        );
-        let quaternion = R::from_rows(
-            #[inline(always)]
-            |lane| pose(lane).rotation.to_quaternion(),
-        );
+        let front = R::from_rows(inline!(|lane| pose(lane)
+            .position
+            .padded(pose(lane).rotation.to_quaternion()[0])));
+        let quaternion = R::from_rows(inline!(|lane| pose(lane).rotation.to_quaternion()));
         Self {
-            position: Vector::from_fn(|axis| front[axis]),
+            position: Vector::from_fn(inline!(|axis| front[axis])),
             rotation: Rotation::from_parts(quaternion),
         }
     }

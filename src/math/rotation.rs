@@ -1,5 +1,6 @@
 //! Rotations as quaternions, and as matrices for repeated use.
 
+use core::f32::consts::FRAC_2_PI;
 use core::ops::Mul;
 
 use super::Vector;
@@ -35,7 +36,7 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
     /// `yes` where the mask is set and `no` elsewhere.
     #[inline(always)]
     pub(crate) fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
-        let part = |index: usize| R::select(mask, yes.0[index], no.0[index]);
+        let part = helper!(|index: usize| R::select(mask, yes.0[index], no.0[index]));
         Self([part(0), part(1), part(2), part(3)])
     }
 
@@ -79,19 +80,16 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         let (i, j, k) = (x * twice, y * twice, z * twice);
         if D == 2 {
             let first = Vector([R::ONE - z * k, w * k]);
-            return Matrix::from_fn(|axis| {
+            return Matrix::from_fn(inline!(|axis| {
                 if axis == 0 { first } else { first.perpendicular() }.resized()
-            });
+            }));
         }
         let columns = [
             [R::ONE - (y * j + z * k), x * j + w * k, x * k - w * j],
             [x * j - w * k, R::ONE - (x * i + z * k), y * k + w * i],
             [x * k + w * j, y * k - w * i, R::ONE - (x * i + y * j)],
         ];
-        Matrix::from_fn(
-            #[inline(always)]
-            |axis| Vector(columns[axis]).resized(),
-        )
+        Matrix::from_fn(inline!(|axis| Vector(columns[axis]).resized()))
     }
 }
 
@@ -111,19 +109,31 @@ impl Rotation<3> {
     /// A turn about `turn` by its length in radians: an angular velocity times a time.
     #[inline]
     pub fn from_scaled_axis(turn: impl Into<Vector>) -> Self {
-        let half = turn.into() * 0.5;
-        let square = half.dot(half);
-        if !square.at_most(0.6) {
-            return Self::from_half_angle(half, libm::sincosf(half.length()));
+        let mut half = turn.into() * 0.5;
+        // Whole half turns are taken off here, since `libm`'s exact reduction would cost firmware 9 KiB.
+        let (mut half_turns, mut axis) = (0, Vector::ZERO);
+        if !half.dot(half).at_most(0.6) {
+            let length = half.length();
+            (half_turns, axis) = ((length * FRAC_2_PI + 0.5) as u32, half.normalized());
+            // A right angle in two parts, of which the first has few enough bits to multiply exactly.
+            let rest = length - half_turns as f32 * 1.570_312_5 - half_turns as f32 * 4.838_268e-4;
+            half = axis * rest.larger(-0.8).lesser(0.8);
         }
         // Up to about a quarter turn, the series in the half angle's square are exact to rounding and need no root.
+        let square = half.dot(half);
         let series = |[a, b, c, d, e]: [f32; 5]| {
             1.0 + square * ((a + b * square) + square * square * (c + square * (d + e * square)))
         };
-        let sine_share = series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, 0.0]);
-        let cosine = series([-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0]);
-        Self((half * sine_share).padded(cosine))
+        let mut along =
+            half * series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, 0.0]);
+        let mut cosine =
+            series([-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0]);
+        for _ in 0..half_turns % 4 {
+            (along, cosine) = (axis * cosine, -along.dot(axis));
+        }
+        Self(along.padded(cosine))
     }
+
     pub(crate) fn from_half_angle(axis: Vector, (sine, cosine): (f32, f32)) -> Self {
         Self((axis.normalized() * sine).padded(cosine))
     }
@@ -181,8 +191,8 @@ pub(crate) struct Matrix<const D: usize, R = f32>(pub [Vector<D, R>; D]);
 impl<const D: usize, R: Lanes> Matrix<D, R> {
     #[inline(always)]
     pub fn from_fn(column: impl Fn(usize) -> Vector<D, R>) -> Self {
-        let mut matrix = Self([column(D - 1); D]);
-        (matrix.0[0], matrix.0[1]) = (column(0), column(1));
+        let mut matrix = const { Self([Vector::ZERO; D]) };
+        (matrix.0[0], matrix.0[1], matrix.0[D - 1]) = (column(0), column(1), column(D - 1));
         matrix
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -193,9 +203,6 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply_inverse(&self, vector: Vector<D, R>) -> Vector<D, R> {
-        Vector::from_fn(
-            #[inline(always)]
-            |axis| self.0[axis].dot(vector),
-        )
+        Vector::from_fn(inline!(|axis| self.0[axis].dot(vector)))
     }
 }

@@ -4,6 +4,30 @@ use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use crate::lanes::Lanes;
 
+/// The vector whose components are an expression of the axis. Unlike a closure or a loop, it is straight code at
+/// every optimisation level.
+macro_rules! per_axis {
+    (|$axis:ident| $component:expr) => {{
+        // An array's repeat expression is a loop, which would keep the vector in memory where size comes first.
+        let mut vector = Vector::ZERO;
+        vector.0[0] = {
+            let $axis = 0;
+            $component
+        };
+        vector.0[1] = {
+            let $axis = 1;
+            $component
+        };
+        if D > 2 {
+            vector.0[D - 1] = {
+                let $axis = D - 1;
+                $component
+            };
+        }
+        vector
+    }};
+}
+
 /// A point or a direction in `D` dimensions, one for each lane of `R`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
@@ -18,48 +42,44 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// A component for each axis, from its index.
     #[inline(always)]
     pub fn from_fn(mut component: impl FnMut(usize) -> R) -> Self {
-        // Without a loop: one that is unrolled late leaves the vector in memory, and stalls its next load.
-        let mut vector = Self([component(0); D]);
-        vector.0[1] = component(1);
-        if D > 2 {
-            vector.0[D - 1] = component(D - 1);
-        }
-        vector
+        per_axis!(|axis| component(axis))
+    }
+
+    /// The same value on every axis.
+    #[inline(always)]
+    pub(crate) fn uniform(value: R) -> Self {
+        per_axis!(|_axis| value)
     }
 
     /// The unit vector along an axis.
     #[inline(always)]
     pub fn axis(axis: usize) -> Self {
-        Self::from_fn(|index| if index == axis { R::ONE } else { R::ZERO })
+        Self::from_fn(inline!(|index| if index == axis { R::ONE } else { R::ZERO }))
     }
 
     /// The same vector in every lane.
     #[inline(always)]
     pub fn splat(vector: Vector<D>) -> Self {
-        Self::from_fn(|axis| R::splat(vector[axis]))
+        Self::from_fn(inline!(|axis| R::splat(vector[axis])))
     }
 
     /// A vector for each lane, from its index.
     #[inline(always)]
     pub fn gather(vector: impl Fn(usize) -> Vector<D>) -> Self {
-        Self::from_rows(
-            #[inline(always)]
-            |lane| vector(lane).padded(0.0),
-        )
-        .0
+        Self::from_rows(inline!(|lane| vector(lane).padded(0.0))).0
     }
 
     /// The vector and the extra value of a [`padded`](Self::padded) row for each lane.
     #[inline(always)]
     pub(crate) fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> (Self, R) {
         let columns = R::from_rows(row);
-        (Self::from_fn(|axis| columns[axis]), columns[3])
+        (Self::from_fn(inline!(|axis| columns[axis])), columns[3])
     }
 
     /// The vector of one lane.
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Vector<D> {
-        Vector::from_fn(|axis| self[axis].lane(lane))
+        Vector::from_fn(inline!(|axis| self[axis].lane(lane)))
     }
 
     /// Replaces the vector of one lane.
@@ -73,45 +93,70 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// `yes` where the mask is set and `no` elsewhere.
     #[inline(always)]
     pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
-        yes.zip(no, |yes, no| R::select(mask, yes, no))
+        per_axis!(|axis| R::select(mask, yes[axis], no[axis]))
     }
 
     /// Applies a function to each component.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn map(self, function: impl Fn(R) -> R) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |axis| function(self[axis]),
-        )
+        per_axis!(|axis| function(self[axis]))
     }
 
     /// Combines two vectors component by component.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn zip(self, other: Self, function: impl Fn(R, R) -> R) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |axis| function(self[axis], other[axis]),
-        )
+        per_axis!(|axis| function(self[axis], other[axis]))
     }
 
-    /// Folds the components, from the first to the last.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn reduce(self, function: impl Fn(R, R) -> R) -> R {
+    /// The magnitude of each component.
+    #[inline(always)]
+    pub(crate) fn abs(self) -> Self {
+        per_axis!(|axis| self[axis].abs())
+    }
+
+    /// [`Lanes::lesser`] on each axis.
+    #[inline(always)]
+    pub(crate) fn lesser(self, other: Self) -> Self {
+        per_axis!(|axis| self[axis].lesser(other[axis]))
+    }
+
+    /// [`Lanes::larger`] on each axis.
+    #[inline(always)]
+    pub(crate) fn larger(self, other: Self) -> Self {
+        per_axis!(|axis| self[axis].larger(other[axis]))
+    }
+
+    /// The sum of the components, from the first to the last.
+    #[inline(always)]
+    pub(crate) fn sum(self) -> R {
         const { assert!(D == 2 || D == 3, "crampon works in two or three dimensions") };
-        let first_two = function(self[0], self[1]);
-        if D == 2 { first_two } else { function(first_two, self[D - 1]) }
+        if D == 2 { self[0] + self[1] } else { self[0] + self[1] + self[D - 1] }
+    }
+
+    /// The least component.
+    #[inline(always)]
+    pub(crate) fn least(self) -> R {
+        let of_two = self[0].lesser(self[1]);
+        if D == 2 { of_two } else { of_two.lesser(self[D - 1]) }
+    }
+
+    /// The greatest component.
+    #[inline(always)]
+    pub(crate) fn most(self) -> R {
+        let of_two = self[0].larger(self[1]);
+        if D == 2 { of_two } else { of_two.larger(self[D - 1]) }
     }
 
     /// The dot product.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn dot(self, other: Self) -> R {
-        self.zip(other, R::mul).reduce(R::add)
+        self.times(other).sum()
     }
 
     /// The product component by component.
     #[inline(always)]
     pub fn times(self, other: Self) -> Self {
-        self.zip(other, R::mul)
+        per_axis!(|axis| self[axis] * other[axis])
     }
 
     /// The part at right angles to `line`; all of it if `line` is zero.
@@ -148,19 +193,19 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// The nearest point of the box about the origin with these half extents.
     #[inline(always)]
     pub(crate) fn clamped(self, half: Self) -> Self {
-        self.zip(half, |at, half| at.larger(-half).lesser(half))
+        self.larger(-half).lesser(half)
     }
 
     /// The sum of the components' magnitudes: from one to √D times the length, and much cheaper.
     #[inline(always)]
     pub(crate) fn taxicab_length(self) -> R {
-        self.map(R::abs).reduce(R::add)
+        self.abs().sum()
     }
 
     /// The greatest magnitude of a component.
     #[inline(always)]
     pub fn max_norm(self) -> R {
-        self.map(R::abs).reduce(R::larger)
+        self.abs().most()
     }
 
     /// Where every component is finite.
@@ -172,7 +217,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// The same vector in another dimension: the third component is dropped, or added as zero.
     #[inline(always)]
     pub fn resized<const E: usize>(self) -> Vector<E, R> {
-        Vector::from_fn(|axis| if axis < D { self[axis] } else { R::ZERO })
+        Vector::from_fn(inline!(|axis| if axis < D { self[axis] } else { R::ZERO }))
     }
 
     /// The components as a row of four, whose last is `extra`.
@@ -193,7 +238,7 @@ impl<const D: usize> Vector<D> {
 
 impl<R: Lanes> Vector<3, R> {
     /// The cross product.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let ([x, y, z], [u, v, w]) = (self.0, other.0);
         Self([y * w - z * v, z * u - x * w, x * v - y * u])
@@ -245,7 +290,7 @@ impl<const D: usize, R: Lanes> Add for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.zip(other, R::add)
+        per_axis!(|axis| self[axis] + other[axis])
     }
 }
 
@@ -253,7 +298,7 @@ impl<const D: usize, R: Lanes> Sub for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.zip(other, R::sub)
+        per_axis!(|axis| self[axis] - other[axis])
     }
 }
 
@@ -275,7 +320,7 @@ impl<const D: usize, R: Lanes> Neg for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        self.map(R::neg)
+        per_axis!(|axis| -self[axis])
     }
 }
 
@@ -283,7 +328,7 @@ impl<const D: usize, R: Lanes> Mul<R> for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: R) -> Self {
-        self.map(|component| component * factor)
+        per_axis!(|axis| self[axis] * factor)
     }
 }
 
@@ -291,6 +336,6 @@ impl<const D: usize, R: Lanes> Div<R> for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn div(self, divisor: R) -> Self {
-        self.map(|component| component / divisor)
+        per_axis!(|axis| self[axis] / divisor)
     }
 }

@@ -1,7 +1,7 @@
 //! Slices of rays against slices of patches, with one answer for each pairing.
 
 use super::{Hit, Outcome, Packed, Patch, Ray};
-use crate::lanes::{Lanes, Mask, prefetch, set_bits};
+use crate::lanes::{Backend, Lanes, Mask, prefetch, set_bits};
 use crate::{Batch, Error};
 
 /// With fewer queries than this, filling the lanes costs more than it saves.
@@ -10,7 +10,7 @@ const FEW: usize = 5;
 /// How many rays ahead a search asks for.
 const AHEAD: usize = 32;
 
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// [`Ray::hit`] for each ray against one patch.
     pub fn rays_on_patch<P: Patch>(
         &self,
@@ -19,7 +19,7 @@ impl<R: Lanes> Batch<R> {
         hits: &mut [Hit],
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), hits.len())?;
-        solve_all::<R, _, _>(rays, Same(patch), hits);
+        dispatch!(B, |lanes| solve_all(lanes, rays, Same(patch), hits));
         Ok(())
     }
 
@@ -31,7 +31,7 @@ impl<R: Lanes> Batch<R> {
         hits: &mut [Hit],
     ) -> Result<(), Error> {
         Error::check_length(patches.len(), hits.len())?;
-        solve_all::<R, _, _>(Same(ray), patches, hits);
+        dispatch!(B, |lanes| solve_all(lanes, Same(ray), patches, hits));
         Ok(())
     }
 
@@ -44,7 +44,7 @@ impl<R: Lanes> Batch<R> {
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), patches.len())?;
         Error::check_length(rays.len(), hits.len())?;
-        solve_all::<R, _, _>(rays, patches, hits);
+        dispatch!(B, |lanes| solve_all(lanes, rays, patches, hits));
         Ok(())
     }
 }
@@ -77,14 +77,14 @@ pub(crate) fn start<R: Lanes, A: Answer>(
     let (lanes, present) = match (rays.get(..R::WIDTH), answers.get_mut(..R::WIDTH)) {
         (Some(rays), Some(answers)) => {
             answers.fill(A::MISS);
-            (lanes_of(rays).map(Ray::gather), R::WIDTH)
+            (gather(rays), R::WIDTH)
         }
         _ => {
             answers.fill(A::MISS);
-            (lanes_of(rays).map(Ray::gather), rays.len() % R::WIDTH)
+            (gather(rays), rays.len() % R::WIDTH)
         }
     };
-    let (lanes, present): (Ray<3, R>, u32) = (lanes.unwrap_or_default(), (1 << present) - 1);
+    let (lanes, present): (Ray<3, R>, u32) = (lanes, (1 << present) - 1);
     let valid = lanes.is_valid().bitmask();
     for lane in set_bits((present & !valid).into()) {
         if let Some(answer) = answers.get_mut(lane) {
@@ -92,6 +92,15 @@ pub(crate) fn start<R: Lanes, A: Answer>(
         }
     }
     (lanes, present & valid & lanes.has_length().bitmask())
+}
+
+/// The first rays, one a lane.
+#[inline(always)]
+fn gather<R: Lanes>(rays: &[Ray]) -> Ray<3, R> {
+    match lanes_of(rays) {
+        Some(ray) => Ray::gather(ray),
+        None => Ray::splat(&Ray::default()),
+    }
 }
 
 /// One side of the pairings.
@@ -122,14 +131,12 @@ impl<'a, T> Side<'a, T> for &'a [T] {
 #[inline(always)]
 pub(crate) fn lanes_of<'a, T>(items: &'a [T]) -> Option<impl Fn(usize) -> &'a T> {
     let first = items.first()?;
-    Some(
-        #[inline(always)]
-        move |lane: usize| items.get(lane).unwrap_or(first),
-    )
+    Some(inline!(move |lane: usize| items.get(lane).unwrap_or(first)))
 }
 
 #[inline(always)]
 fn solve_all<'a, R: Lanes, P: Patch + 'a, A: Side<'a, Ray>>(
+    _: Batch<R>,
     rays: A,
     patches: impl Side<'a, P>,
     hits: &mut [Hit],

@@ -129,14 +129,9 @@ impl<R: Lanes> Sight<R> {
         &self,
         origin: Vector<3, R>,
         sides: [Vector<3, R>; 2],
-        margin: impl FnOnce([Vector<3, R>; 2]) -> R,
+        margin: impl Fn([Vector<3, R>; 2]) -> R,
     ) -> R::Mask {
-        let seen = self.see(
-            origin,
-            sides,
-            #[inline(always)]
-            |a, b, c| (-b).loose_mul_add(c, a),
-        );
+        let seen = self.see(origin, sides, inline!(|a, b, c| (-b).loose_mul_add(c, a)));
         !inset::<P, R>(seen.whole, seen.s, seen.t).less(margin([seen.u, seen.v]))
     }
 }
@@ -144,7 +139,7 @@ impl<R: Lanes> Sight<R> {
 impl<R: Lanes> Shear<R> {
     #[inline(always)]
     pub fn new(ray: &Ray<3, R>) -> Self {
-        let [x, y, z] = ray.direction.map(R::abs).0;
+        let [x, y, z] = ray.direction.abs().0;
         let along_x = x.greater(y.larger(z));
         let along = [along_x, !along_x & y.greater(z)];
         let direction = turn(along, ray.direction);
@@ -169,8 +164,8 @@ impl<R: Lanes> Shear<R> {
     /// Each lane's [`depth_axis`](Self::depth_axis), in the low bits of a float.
     #[inline(always)]
     pub fn depth_axes(&self) -> R {
-        let [x, y, z] = [0, 1, 2].map(|axis| R::splat(f32::from_bits(1.0f32.to_bits() | axis)));
-        R::select(self.along[0], x, R::select(self.along[1], y, z))
+        let axis = helper!(|axis: u32| R::splat(f32::from_bits(1.0f32.to_bits() | axis)));
+        R::select(self.along[0], axis(0), R::select(self.along[1], axis(1), axis(2)))
     }
 
     /// The world's axis that becomes z in one lane.
@@ -182,12 +177,7 @@ impl<R: Lanes> Shear<R> {
     /// Solves for a patch whose points are already turned.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn solve<P: Flat>(&self, points: [Vector<3, R>; 3]) -> Solution<R> {
-        let seen = self.sight.see(
-            points[0],
-            P::sides(points),
-            #[inline(always)]
-            |a, b, c| a - b * c,
-        );
+        let seen = self.sight.see(points[0], P::sides(points), inline!(|a, b, c| a - b * c));
         let Seen { p, u, v, whole, .. } = seen;
         let (size, depth) = (size([u, v]), p[2].abs());
         // The product overflows no later than a determinant does, and the last term covers underflow.
@@ -256,7 +246,7 @@ pub(super) fn inset<P: Flat, R: Lanes>(whole: R, s: R, t: R) -> R {
 /// The sum of the magnitudes of all components of both sides.
 #[inline(always)]
 pub(crate) fn size<R: Lanes>([u, v]: [Vector<3, R>; 2]) -> R {
-    (u.map(R::abs) + v.map(R::abs)).reduce(R::add)
+    (u.abs() + v.abs()).sum()
 }
 
 /// The least that [`inset`] can be for a line that does meet the patch, given bounds on the

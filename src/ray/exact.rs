@@ -93,7 +93,7 @@ impl Column {
     fn new(terms: [Vector; 3]) -> Self {
         let (mut rounded, mut magnitude) = ([0.0; 3], [0.0; 3]);
         for axis in 0..3 {
-            let [a, b, c] = terms.map(|term| f64::from(term[axis]));
+            let [a, b, c] = [terms[0][axis], terms[1][axis], terms[2][axis]].map(f64::from);
             rounded[axis] = a + b + c;
             magnitude[axis] = (a + b).abs() + c.abs();
         }

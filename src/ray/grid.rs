@@ -225,10 +225,10 @@ impl Blocks {
         let face = across.map_or(BlockFace::Inside, |axis| {
             faces[axis % 3][usize::from(self.direction[axis % 3] < 0.0)]
         });
-        let within = Vector::from_fn(|axis| {
+        let within = Vector::from_fn(inline!(|axis| {
             let corner = f64::from(block[axis]) - f64::from(self.base[axis]);
             (self.origin[axis] - corner + self.d * self.direction[axis]).clamp(0.0, 1.0) as f32
-        });
+        }));
         let Parallelogram { origin, u, v } = face.patch();
         // Adding zero drops the sign of a zero.
         let [d, s, t] = [self.d as f32, (within - origin).dot(u), (within - origin).dot(v)]

@@ -71,18 +71,12 @@ impl<const D: usize, R: Lanes> Ray<D, R> {
     /// A ray for each lane, from its index.
     #[inline(always)]
     pub fn gather<'a>(ray: impl Fn(usize) -> &'a Ray<D>) -> Self {
-        let front = R::from_rows(
-            #[inline(always)]
-            |lane| ray(lane).origin.padded(ray(lane).min),
-        );
-        let back = R::from_rows(
-            #[inline(always)]
-            |lane| ray(lane).direction.padded(ray(lane).max),
-        );
+        let front = R::from_rows(inline!(|lane| ray(lane).origin.padded(ray(lane).min)));
+        let back = R::from_rows(inline!(|lane| ray(lane).direction.padded(ray(lane).max)));
         Self {
-            origin: Vector::from_fn(|axis| front[axis]),
+            origin: Vector::from_fn(inline!(|axis| front[axis])),
             min: front[3],
-            direction: Vector::from_fn(|axis| back[axis]),
+            direction: Vector::from_fn(inline!(|axis| back[axis])),
             max: back[3],
         }
     }

@@ -37,16 +37,13 @@ impl<P: Patch, R: Lanes> Packed<P, R> {
         P: 'a,
     {
         // Each row is four neighbouring values of the nine, so that it is one load.
-        let rows = |first: usize| {
-            R::from_rows(
-                #[inline(always)]
-                |lane| {
-                    let points = patch(lane).points();
-                    let value = |at: usize| points[at / 3 % 3][at % 3];
-                    [value(first), value(first + 1), value(first + 2), value(first + 3)]
-                },
-            )
-        };
+        let rows = helper!(|first: usize| {
+            R::from_rows(inline!(|lane| {
+                let points = patch(lane).points();
+                let value = |at: usize| points[at / 3 % 3][at % 3];
+                [value(first), value(first + 1), value(first + 2), value(first + 3)]
+            }))
+        });
         let ([a, b, c, d], [e, f, g, h], [.., i]) = (rows(0), rows(4), rows(5));
         Self::new([Vector([a, b, c]), Vector([d, e, f]), Vector([g, h, i])])
     }
@@ -85,21 +82,23 @@ impl<R: Lanes> Ray<3, R> {
 
 /// Answers the lanes that `f32` left open. The arguments are copies, so that the caller's stay in registers.
 #[cold]
-#[inline(never)]
+#[inline(always)]
 fn settle<P: Patch, R: Lanes>(
     rays: Ray<3, R>,
     patches: Packed<P, R>,
     open: R::Mask,
     mut hits: Hit<R>,
 ) -> Hit<R> {
-    for lane in open.indices() {
-        let (ray, points) =
-            (rays.lane(lane), patches.points.each_ref().map(|point| point.lane(lane)));
-        let hit =
-            if ray.is_valid() { exact::solve(&ray, &points, P::BORDER) } else { Hit::BAD_RAY };
-        hits.d.set_lane(lane, hit.d);
-        hits.s.set_lane(lane, hit.s);
-        hits.t.set_lane(lane, hit.t);
-    }
-    hits
+    outlined!(R, {
+        for lane in open.indices() {
+            let (ray, points) =
+                (rays.lane(lane), patches.points.each_ref().map(|point| point.lane(lane)));
+            let hit =
+                if ray.is_valid() { exact::solve(&ray, &points, P::BORDER) } else { Hit::BAD_RAY };
+            hits.d.set_lane(lane, hit.d);
+            hits.s.set_lane(lane, hit.s);
+            hits.t.set_lane(lane, hit.t);
+        }
+        hits
+    })
 }

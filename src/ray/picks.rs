@@ -2,7 +2,7 @@
 
 use wide::bytemuck::cast;
 
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, load_part, permute, store_part};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, load_part, store_part};
 
 /// Powers of two whose exponent fields end in the four bits of their positions.
 const POWERS: [f32; MAX_WIDTH] = {
@@ -43,7 +43,7 @@ impl Pick {
     /// For each lane, its patch's value in a row.
     #[inline(always)]
     pub fn among<R: Lanes>(&self, row: &[f32; MAX_WIDTH]) -> R {
-        load_part(&cast(permute(cast(*row), self.0)), 0)
+        load_part(&cast(R::permute(cast(*row), self.0)), 0)
     }
 
     /// The patch of one lane.

@@ -110,11 +110,11 @@ impl<R: Lanes> Probe<R> {
     #[inline(always)]
     pub fn meets(&self, bounds: &Aabb) -> R::Mask {
         let Aabb { min, max } = Aabb::<3, R>::splat(bounds);
-        let side = |forwards: Vector<3, R>, backwards: Vector<3, R>| {
-            Vector::from_fn(|axis| {
+        let side = helper!(|forwards: Vector<3, R>, backwards: Vector<3, R>| {
+            Vector::from_fn(inline!(|axis| {
                 R::select(self.entry.rate[axis].less(R::ZERO), backwards[axis], forwards[axis])
-            })
-        };
+            }))
+        });
         let (start, end) = self.span::<LOOSE>(side(min, max), side(max, min));
         start.at_most(end)
     }
@@ -122,7 +122,9 @@ impl<R: Lanes> Probe<R> {
     /// Applies a function to every field.
     #[inline(always)]
     pub fn map<T: Lanes>(&self, function: impl Fn(&R) -> T) -> Probe<T> {
-        let vector = |vector: &Vector<3, R>| Vector::from_fn(|axis| function(&vector[axis]));
+        let vector = helper!(|vector: &Vector<3, R>| Vector::from_fn(inline!(|axis| function(
+            &vector[axis]
+        ))));
         Probe {
             entry: Clock { rate: vector(&self.entry.rate), offset: vector(&self.entry.offset) },
             exit: Clock { rate: vector(&self.exit.rate), offset: vector(&self.exit.offset) },
@@ -174,10 +176,9 @@ impl Probe {
         octant: usize,
         row: impl Fn(usize) -> &'a [f32; MAX_WIDTH],
     ) -> (u32, [u32; MAX_WIDTH]) {
-        self.meet_sides::<R, IS_STEADY>(
-            #[inline(always)]
-            |axis, last| row(2 * axis + ((octant >> axis ^ last) & 1)),
-        )
+        self.meet_sides::<R, IS_STEADY>(inline!(|axis, last| row(
+            2 * axis + ((octant >> axis ^ last) & 1)
+        )))
     }
 
     /// The same for `side(axis, 0)`, the row that is reached first on an axis, and `side(axis, 1)`, the other.
@@ -186,15 +187,13 @@ impl Probe {
         &self,
         side: impl Fn(usize, usize) -> &'a [f32; MAX_WIDTH],
     ) -> (u32, [u32; MAX_WIDTH]) {
-        let probe = self.map(|&value| R::splat(value));
+        let probe = self.map(inline!(|&value| R::splat(value)));
         let (mut met, mut times) = (0, [0.0; MAX_WIDTH]);
         for part in 0..MAX_WIDTH / R::WIDTH {
-            let sides = |last: usize| {
-                Vector::from_fn(
-                    #[inline(always)]
-                    |axis| load_part(side(axis, last), part),
-                )
-            };
+            let sides = helper!(|last: usize| Vector::from_fn(inline!(|axis| load_part(
+                side(axis, last),
+                part
+            ))));
             let (start, end) = probe.span::<IS_STEADY>(sides(0), sides(1));
             met |= start.at_most(end).bitmask() << (part * R::WIDTH);
             store_part(&mut times, part, start.larger(R::ZERO));

@@ -69,10 +69,12 @@ impl Sieve {
         let runs_forwards = rays.min.at_least(R::ZERO);
         let mut picks = Picks::default();
         for (index, patch) in self.patches.iter().enumerate() {
-            let dot = |lanes: Vector<3, R>, terms: Vector, sum: R| {
-                let add = |sum, axis: usize| lanes[axis].loose_mul_add(R::splat(terms[axis]), sum);
+            let dot = helper!(|lanes: Vector<3, R>, terms: Vector, sum: R| {
+                let add = helper!(
+                    |sum: R, axis: usize| lanes[axis].loose_mul_add(R::splat(terms[axis]), sum)
+                );
                 add(add(add(sum, 0), 1), 2)
-            };
+            });
             let whole = dot(direction, patch.normal, R::ZERO);
             let s = dot(moment, patch.minus_v, dot(direction, patch.s_moment, R::ZERO));
             let t = dot(moment, patch.u, dot(direction, patch.t_moment, R::ZERO));

@@ -12,6 +12,7 @@ pub use shapes::SceneImpact;
 
 pub use crate::composite::mesh::{Aligned, Mesh, MeshHit, MeshRef, Triangles};
 pub use crate::composite::surface::MeshImpact;
+use crate::convex::tolerance::tolerance;
 pub use crate::lanes::Block;
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Pose};
@@ -62,7 +63,7 @@ fn padded(bounds: Aabb, margin: f32) -> Aabb {
     if bounds.is_empty() {
         return Aabb::EMPTY;
     }
-    bounds.grown(margin + 2e-4 * bounds.half_extents().max_norm())
+    bounds.grown(margin + 2.0 * tolerance(bounds.half_extents().max_norm(), 0.0))
 }
 
 impl<'a, S: Support> Scene<'a, S> {

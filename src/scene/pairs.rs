@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 use super::{Body, Handle, Scene};
 use crate::composite::MeshRef;
 use crate::convex::{Manifold, Pairs, Scratch};
-use crate::lanes::Lanes;
+use crate::lanes::Backend;
 use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
 
@@ -86,7 +86,7 @@ impl<S: Support> Scene<'_, S> {
 /// All pairs of a scene whose items accept each other's layers. A mesh comes first in its pair, and of two
 /// shapes the one in the lower slot. Two meshes make no pair. If a pair has no answer, the others are still
 /// visited, and its error is returned.
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// Visits each pair of items that share a point.
     pub fn overlapping_pairs(
         self,

@@ -6,7 +6,7 @@
 use super::rays::first_hit;
 use super::{Body, Handle, Scene, SceneHit};
 use crate::convex::ShapeHit;
-use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::lanes::{Backend, Lanes, MAX_WIDTH};
 use crate::ray::Ray;
 use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
@@ -62,9 +62,9 @@ impl Run {
     }
 
     #[inline(never)]
-    fn cast_ahead<R: Lanes>(
+    fn cast_ahead<B: Backend>(
         &mut self,
-        batch: Batch<R>,
+        batch: Batch<B>,
         shape: &Posed<impl Support>,
         rays: &[Ray],
         start: usize,
@@ -76,7 +76,7 @@ impl Run {
     }
 }
 
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// [`Scene::closest_hit`] for each ray. An answer's type is the single query's `Result`, or any type
     /// that converts from it.
     pub fn scene_hits(
@@ -100,7 +100,7 @@ impl<R: Lanes> Batch<R> {
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
         // Too few rays to fill lanes, or no lanes to fill.
-        if R::WIDTH == 1 || rays.len() < 2 * usize::from(STREAK) {
+        if B::Compiled::WIDTH == 1 || rays.len() < 2 * usize::from(STREAK) {
             for (index, (ray, answer)) in rays.iter().zip(answers).enumerate() {
                 *answer = scene.closest_hit_where(ray, mask, |hit| accept(index, hit)).into();
             }

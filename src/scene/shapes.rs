@@ -4,6 +4,7 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Body, Handle, Scene, padded};
 use crate::composite::surface::MeshImpact;
+use crate::convex::tolerance::tolerance;
 use crate::convex::{Impact, Manifold, Motion, manifold, overlap, sweep};
 use crate::lanes::Lanes;
 use crate::shape::{Posed, Support};
@@ -96,11 +97,11 @@ impl<S: Support> Scene<'_, S> {
         mask: u32,
         accept: impl Fn(&SceneImpact) -> bool,
     ) -> Result<Option<SceneImpact>, QueryError> {
-        let (motion, outline): (Motion, _) = (motion.into(), shape.checked_outline()?);
+        let (motion, outline): (Motion, _) = (motion.into(), shape.shape.outline());
+        let bounds = padded(shape.bounds()?, 2.0 * tolerance(0.0, motion.translation.max_norm()));
         if !motion.is_valid() {
             return Err(QueryError::BadPlacement);
         }
-        let bounds = padded(shape.bounds()?, 4e-6 * motion.translation.max_norm());
         let (ray, half_extents) = motion.path(shape.pose.position, bounds, &outline);
         let (mut first, mut until) = (None::<SceneImpact>, 1.0);
         let failed = self.index.tree.along(&ray, half_extents, |slot| {

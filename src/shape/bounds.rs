@@ -1,6 +1,6 @@
 //! The box in the world around a posed shape.
 
-use super::{Core, Posed, Support};
+use super::{Body, Kind, Posed, Support};
 use crate::QueryError;
 use crate::lanes::{Lanes, Register};
 use crate::math::{Aabb, Matrix, Vector};
@@ -9,22 +9,24 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// A box in the world that holds the shape, and is tight to within rounding.
     #[inline]
     pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
-        let outline = self.checked_outline()?;
-        let core = if outline.is(Core::Ball) {
+        let body = Body::new(&self);
+        body.check()?;
+        let (outline, kind) = (body.shape.outline, body.kind());
+        let core = if kind.is(Kind::BALL) {
             Aabb { min: Vector::ZERO, max: Vector::ZERO }
         } else {
             let (axes, half) = (self.pose.rotation.matrix(), outline.half_extents);
-            if outline.is_from(Core::Box) {
-                let reach = Matrix::from_fn(|own| axes.0[own].map(f32::abs)).apply(half);
+            if kind.is(Kind::BOXES) {
+                let reach = Matrix::from_fn(inline!(|own| axes.0[own].abs())).apply(half);
                 Aabb { min: -reach, max: reach }
-            } else if outline.is(Core::Other) {
+            } else if !kind.is(Kind::DISCS) {
                 searched(&self.shape, &axes)
             } else {
                 // Around the discs at both ends, of which a cone's upper one has no radius.
                 let (x, z) = (axes.0[0], if D == 3 { axes.0[D - 1] } else { Vector::ZERO });
                 let (top, disc) =
                     (axes.0[1] * half[1], (x.times(x) + z.times(z)).map(Lanes::sqrt) * half[0]);
-                let upper = if outline.is(Core::Cone) { Vector::ZERO } else { disc };
+                let upper = if kind.is(Kind::CONE) { Vector::ZERO } else { disc };
                 Aabb { min: top - upper, max: top + upper }
                     .union(Aabb { min: -top - disc, max: disc - top })
             }
@@ -47,7 +49,7 @@ fn searched<const D: usize>(shape: &(impl Support<D> + ?Sized), axes: &Matrix<D>
             let mut reaches = [Vector::ZERO; 2];
             for (reach, sign) in reaches.iter_mut().zip([-1.0, 1.0]) {
                 for axis in 0..D {
-                    let along = Vector::from_fn(|own| axes.0[own][axis]);
+                    let along = Vector::from_fn(inline!(|own| axes.0[own][axis]));
                     reach[axis] = shape.support(along * sign).dot(along);
                 }
             }
@@ -59,8 +61,10 @@ fn searched<const D: usize>(shape: &(impl Support<D> + ?Sized), axes: &Matrix<D>
 /// The box around at least `R::WIDTH` turned points, in one pass.
 #[inline(always)]
 fn around<const D: usize, R: Lanes>(points: &[[f32; D]], axes: &Matrix<D>) -> Aabb<D> {
-    let (axes, mut all) =
-        (Matrix::from_fn(|own| Vector::<D, R>::splat(axes.0[own])), Aabb::splat(&Aabb::EMPTY));
+    let (axes, mut all) = (
+        Matrix::from_fn(inline!(|own| Vector::<D, R>::splat(axes.0[own]))),
+        Aabb::splat(&Aabb::EMPTY),
+    );
     for start in (0..points.len()).step_by(R::WIDTH) {
         // The last block steps back over earlier ones.
         let turned = axes.apply(Vector(R::from_points(
@@ -69,7 +73,7 @@ fn around<const D: usize, R: Lanes>(points: &[[f32; D]], axes: &Matrix<D>) -> Aa
         all = all.union(Aabb { min: turned, max: turned });
     }
     Aabb {
-        min: Vector::from_fn(|axis| -(-all.min[axis]).greatest()),
-        max: Vector::from_fn(|axis| all.max[axis].greatest()),
+        min: Vector::from_fn(inline!(|axis| -(-all.min[axis]).greatest())),
+        max: Vector::from_fn(inline!(|axis| all.max[axis].greatest())),
     }
 }

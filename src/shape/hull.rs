@@ -1,8 +1,8 @@
 //! Convex hulls of point sets.
 
-use super::search::{farthest, support_of_each};
-use super::{Face, Outline, Packed, Support, hull_face};
-use crate::lanes::{Lanes, Mask};
+use super::search::farthest;
+use super::{Face, Outline, Support, hull_face};
+use crate::lanes::Register;
 use crate::math::Vector;
 use crate::{Error, QueryError};
 
@@ -96,7 +96,7 @@ impl<const N: usize, const D: usize> OwnedHull<N, D> {
 impl<const D: usize> Support<D> for Hull<'_, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
-        farthest(self.points, direction)
+        farthest::<D, Register>(self.points, direction)
     }
 
     #[inline(always)]
@@ -116,16 +116,6 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         Some(self.points)
-    }
-
-    #[inline(always)]
-    fn pack<'a, R: Lanes>(
-        shape: impl Fn(usize) -> &'a Self + Copy,
-    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>
-    where
-        Self: 'a,
-    {
-        pack(shape, |hull| &hull.extent)
     }
 }
 
@@ -148,38 +138,4 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         Some(&self.points)
     }
-
-    #[inline(always)]
-    fn pack<'a, R: Lanes>(
-        shape: impl Fn(usize) -> &'a Self + Copy,
-    ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-        pack(shape, |hull| &hull.extent)
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn pack<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
-    shape: impl Fn(usize) -> &'a S + Copy,
-    extent: impl Fn(&S) -> &Extent<D>,
-) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-    // Each row is four neighbouring values of the nine, so that it is one load.
-    let rows = |first: usize| {
-        R::from_rows(
-            #[inline(always)]
-            |lane| {
-                let values = extent(shape(lane)).0.as_flattened();
-                values.get(first..).and_then(<[f32]>::first_chunk).copied().unwrap_or_default()
-            },
-        )
-    };
-    let (first, second, last) = (rows(0), rows(D), rows(3 * D - 4));
-    let (inner, center) = (Vector(first).resized(), Vector(second).resized());
-    let half_extents = Vector::from_fn(|axis| last[4 - D + axis]);
-    Packed::new(
-        Outline { inner, center, ..Outline::centered(half_extents) },
-        #[inline(always)]
-        move |direction, wanted: R::Mask| {
-            if wanted.none() { Vector::ZERO } else { support_of_each(shape, direction, wanted) }
-        },
-    )
 }

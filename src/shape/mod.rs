@@ -7,11 +7,14 @@ mod any;
 mod bounds;
 mod columns;
 mod face;
+mod formula;
 mod half_space;
 mod hull;
 mod hull_face;
+mod kind;
 mod outline;
 mod primitive;
+mod proxy;
 mod search;
 mod simplex;
 #[cfg(feature = "serde")]
@@ -19,20 +22,22 @@ mod stored;
 mod support;
 mod wrapper;
 
-pub(crate) use any::BALL_FORM;
 pub use any::Shape;
 pub(crate) use columns::Columns;
 pub use face::Face;
 pub(crate) use face::insert;
 pub use half_space::HalfSpace;
 pub use hull::{Hull, OwnedHull};
+pub use kind::Kind;
+pub(crate) use kind::Kinds;
+pub(crate) use outline::MAX_REACH;
 pub use outline::Outline;
-pub(crate) use outline::{Core, MAX_REACH};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
+pub(crate) use proxy::{Body, Function, Proxy};
+pub(crate) use search::support_of_each;
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]
 pub use stored::OwnedShape;
-pub(crate) use support::single;
 pub use support::{Packed, Posed, Support};
 pub use wrapper::{Rounded, Scaled, Sum};
 

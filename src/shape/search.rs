@@ -1,50 +1,62 @@
 //! The SIMD search for the best of a slice of points.
 
 use super::Support;
-use crate::lanes::{Lanes, Mask, Register, f32x4, f32x8, set_bits};
+use crate::lanes::{Lanes, Mask, Register, f32x4, set_bits};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
-    Vector(points.get(best_point(points, Height(direction))).copied().unwrap_or([0.0; D]))
+pub(super) fn farthest<const D: usize, W: Lanes>(
+    points: &[[f32; D]],
+    direction: Vector<D>,
+) -> Vector<D> {
+    Vector(
+        points.get(best_point_in::<D, W>(points, Height(direction))).copied().unwrap_or([0.0; D]),
+    )
 }
 
 /// A lane, its hull's points, and their scores.
-type Scored<'a, const D: usize> = (usize, &'a [[f32; D]], Blocks<Register, 4>);
+type Scored<'a, const D: usize, W> = (usize, &'a [[f32; D]], Blocks<W, 4>);
 
 /// Each wanted lane's support point, for shapes of which some are hulls.
 ///
 /// Finding a winner is a long chain of short steps. So it is put off until the next hull is scored, and runs
 /// beside the scoring of the one after. Out of line, the search keeps its constants in registers.
-#[inline(never)]
-pub(super) fn support_of_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
+#[inline(always)]
+pub(crate) fn support_of_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
     shape: impl Fn(usize) -> &'a S,
     direction: Vector<D, R>,
     wanted: R::Mask,
 ) -> Vector<D, R> {
-    let (mut found, mut waiting) = (Vector::ZERO, None);
-    let finish = |found: &mut Vector<D, R>, scored: Option<Scored<D>>| {
-        if let Some((lane, points, blocks)) = scored {
-            found.set_lane(lane, Vector(points.get(blocks.winner()).copied().unwrap_or([0.0; D])));
-        }
-    };
-    for lane in wanted.indices() {
-        let (shape, direction) = (shape(lane % R::WIDTH), direction.lane(lane));
-        match shape.hull_points() {
-            Some(points)
-                if (2 * Register::WIDTH + 1..=4 * Register::WIDTH).contains(&points.len()) =>
-            {
-                finish(
-                    &mut found,
-                    waiting.replace((lane, points, Blocks::new(points, Height(direction)))),
+    outlined!(R, {
+        let (mut found, mut waiting) = (Vector::ZERO, None);
+        let finish = helper!(|found: &mut Vector<D, R>, scored: Option<Scored<D, R::Register>>| {
+            if let Some((lane, points, blocks)) = scored {
+                found.set_lane(
+                    lane,
+                    Vector(points.get(blocks.winner()).copied().unwrap_or([0.0; D])),
                 );
             }
-            _ => found.set_lane(lane, shape.support(direction)),
+        });
+        for lane in wanted.indices() {
+            let (shape, direction) = (shape(lane % R::WIDTH), direction.lane(lane));
+            match shape.hull_points() {
+                Some(points)
+                    if (2 * R::Register::WIDTH + 1..=4 * R::Register::WIDTH)
+                        .contains(&points.len()) =>
+                {
+                    finish(
+                        &mut found,
+                        waiting.replace((lane, points, Blocks::new(points, Height(direction)))),
+                    );
+                }
+                Some(points) => found.set_lane(lane, farthest::<D, R::Register>(points, direction)),
+                None => found.set_lane(lane, shape.support(direction)),
+            }
         }
-    }
-    finish(&mut found, waiting);
-    found
+        finish(&mut found, waiting);
+        found
+    })
 }
 
 /// Ranks points, at any width.
@@ -65,27 +77,35 @@ impl<const D: usize> Score<D> for Height<D> {
 /// The index of the point with the highest score. The first wins a tie, so every width agrees.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn best_point<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
+    best_point_in::<D, Register>(points, score)
+}
+
+/// The same in registers of these lanes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn best_point_in<const D: usize, W: Lanes>(points: &[[f32; D]], score: impl Score<D>) -> usize {
     match points.len() {
-        _ if Register::WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
-        Register::WIDTH => Blocks::<Register, 1>::new(points, score).winner(),
-        count if Register::WIDTH < count && count <= 2 * Register::WIDTH => {
-            Blocks::<Register, 2>::new(points, score).winner()
+        _ if W::WIDTH == 1 => Scan::<f32>::new(points, score).start.to_bits() as usize,
+        count if count == W::WIDTH => Blocks::<W, 1>::new(points, score).winner(),
+        count if W::WIDTH < count && count <= 2 * W::WIDTH => {
+            Blocks::<W, 2>::new(points, score).winner()
         }
-        _ => best_of_others(points, score),
+        _ => best_of_others::<D, W>(points, score),
     }
 }
 
 /// In line, more blocks would take the caller's registers, which costs more than the call.
-#[inline(never)]
-fn best_of_others<const D: usize>(points: &[[f32; D]], score: impl Score<D>) -> usize {
-    match points.len() {
-        count if count > 4 * Register::WIDTH => Scan::<Register>::new(points, score).winner(),
-        count if count > 2 * Register::WIDTH => Blocks::<Register, 4>::new(points, score).winner(),
+#[inline(always)]
+fn best_of_others<const D: usize, W: Lanes>(points: &[[f32; D]], score: impl Score<D>) -> usize {
+    outlined!(W, {
+        match points.len() {
+            count if count > 4 * W::WIDTH => Scan::<W>::new(points, score).winner(),
+            count if count > 2 * W::WIDTH => Blocks::<W, 4>::new(points, score).winner(),
 
-        8.. => Blocks::<f32x8, 2>::new(points, score).winner(),
-        4.. => Blocks::<f32x4, 2>::new(points, score).winner(),
-        _ => Scan::<f32>::new(points, score).start.to_bits() as usize,
-    }
+            count if count >= W::Eight::WIDTH => Blocks::<W::Eight, 2>::new(points, score).winner(),
+            4.. => Blocks::<f32x4, 2>::new(points, score).winner(),
+            _ => Scan::<f32>::new(points, score).start.to_bits() as usize,
+        }
+    })
 }
 
 /// The scores of points that fill over half of `COUNT` blocks, which can all wait in registers for the greatest.

@@ -94,15 +94,11 @@ macro_rules! simplex {
             ) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
                 let mut vertices = [Vector::ZERO; $count];
                 for (index, vertex) in vertices.iter_mut().enumerate() {
-                    *vertex = Vector::gather(
-                        #[inline(always)]
-                        |lane| shape(lane).vertices[index],
-                    );
+                    *vertex = Vector::gather(inline!(|lane| shape(lane).vertices[index]));
                 }
                 Packed::new(
                     outline(&vertices),
-                    #[inline(always)]
-                    move |direction, _| farthest(&vertices[0], &vertices[1..], direction),
+                    inline!(move |direction, _| farthest(&vertices[0], &vertices[1..], direction)),
                 )
             }
         }

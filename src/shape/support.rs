@@ -1,8 +1,8 @@
 //! The trait behind every convex query.
 
-use super::{Face, Outline};
-use crate::QueryError;
-use crate::lanes::{Lanes, Mask};
+use super::search::support_of_each;
+use super::{Face, Kind, Kinds, Outline};
+use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
 
 /// A convex shape in `D` dimensions. One method gives it every query, batches included.
@@ -30,9 +30,6 @@ pub trait Support<const D: usize = 3> {
     fn support(&self, direction: Vector<D>) -> Vector<D>;
 
     /// A point inside, the extent and the rounding. The default asks for `2 * D` support points.
-    ///
-    /// Build it with [`Outline`]'s constructors. A built-in shape's outline also says which shape it is, so
-    /// return one of those only from a type that stands for that very shape.
     #[inline]
     fn outline(&self) -> Outline<D> {
         Outline::measure(|direction| self.support(direction))
@@ -45,10 +42,11 @@ pub trait Support<const D: usize = 3> {
         Face::default()
     }
 
-    /// For a type with several forms, which form this is, from 0 to 7. Batches group pairs by it.
+    /// Which built-in formula the core has. Only wrappers that stand for a built-in shape pass it on.
+    #[doc(hidden)]
     #[inline(always)]
-    fn form(&self) -> Option<u8> {
-        None
+    fn kind(&self) -> Kind {
+        Kind::OTHER.rounded_if(self.outline().radius != 0.0)
     }
 
     /// The points, if [`support`](Self::support) gives the first of them that is farthest, as a [`Hull`](super::Hull)'s does.
@@ -69,9 +67,20 @@ pub trait Support<const D: usize = 3> {
     where
         Self: Sized + 'a,
     {
-        Packed::new(Outline::gather(|lane| shape(lane).outline()), move |direction, wanted| {
-            ask_in_turn(direction, wanted, |lane, direction| shape(lane).support(direction))
-        })
+        let outline = Outline::gather(|lane| shape(lane).outline());
+        let (kinds, half) =
+            (Kinds::gather(inline!(|lane| shape(lane).kind())), outline.half_extents);
+        Packed::new(
+            outline,
+            inline!(move |direction, wanted| {
+                kinds.support(
+                    half,
+                    direction,
+                    wanted,
+                    inline!(|rest| support_of_each(shape, direction, rest)),
+                )
+            }),
+        )
     }
 
     /// This shape at a pose, or at a position without rotation.
@@ -98,42 +107,14 @@ impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Pac
     pub fn new(outline: Outline<D, R>, support: F) -> Self {
         Self { outline, support }
     }
-
-    /// The same shapes, borrowed: their points can be too large to move about.
-    #[inline(always)]
-    pub(crate) fn by_ref(&self) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
-        Packed::new(
-            self.outline,
-            #[inline(always)]
-            |direction, wanted| (self.support)(direction, wanted),
-        )
-    }
 }
 
 /// One shape in the single lane. Unlike [`Support::pack`], it takes trait objects too.
 #[inline(always)]
-pub(crate) fn single<const D: usize, S: Support<D> + ?Sized>(
+pub(super) fn single<const D: usize, S: Support<D> + ?Sized>(
     shape: &S,
 ) -> Packed<D, f32, impl Fn(Vector<D>, bool) -> Vector<D>> {
-    Packed::new(
-        shape.outline(),
-        #[inline(always)]
-        |direction, _| shape.support(direction),
-    )
-}
-
-/// Support points found one lane at a time; lanes that are not wanted cost nothing.
-#[inline(always)]
-fn ask_in_turn<const D: usize, R: Lanes>(
-    direction: Vector<D, R>,
-    wanted: R::Mask,
-    support: impl Fn(usize, Vector<D>) -> Vector<D>,
-) -> Vector<D, R> {
-    let mut points = Vector::ZERO;
-    for lane in wanted.indices() {
-        points.set_lane(lane, support(lane % R::WIDTH, direction.lane(lane)));
-    }
-    points
+    Packed::new(shape.outline(), inline!(|direction, _| shape.support(direction)))
 }
 
 /// Forwards the single-lane methods to the shape behind a reference.
@@ -151,10 +132,9 @@ macro_rules! forward_to_referent {
             (**self).face(direction)
         }
         #[inline(always)]
-        fn form(&self) -> Option<u8> {
-            (**self).form()
+        fn kind(&self) -> Kind {
+            (**self).kind()
         }
-
         #[inline(always)]
         fn hull_points(&self) -> Option<&[[f32; D]]> {
             (**self).hull_points()
@@ -172,10 +152,7 @@ impl<const D: usize, S: Support<D>> Support<D> for &S {
     where
         Self: 'a,
     {
-        S::pack(
-            #[inline(always)]
-            move |lane| *shape(lane),
-        )
+        S::pack(inline!(move |lane| *shape(lane)))
     }
 }
 
@@ -197,17 +174,4 @@ pub struct Posed<S: ?Sized, const D: usize = 3> {
     pub pose: Pose<D>,
     /// The shape, in its own frame.
     pub shape: S,
-}
-
-impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
-    /// The outline, if both the shape and its pose are valid.
-    #[inline(always)]
-    pub(crate) fn checked_outline(&self) -> Result<Outline<D>, QueryError> {
-        let outline = self.shape.outline();
-        match (outline.is_valid(), self.pose.is_valid()) {
-            (true, true) => Ok(outline),
-            (false, _) => Err(QueryError::BadShape),
-            (true, false) => Err(QueryError::BadPlacement),
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Shapes made from other shapes.
 
 use super::support::single;
-use super::{Core, Face, Outline, Packed, Support, hull_face};
+use super::{Face, Kind, Outline, Packed, Support, hull_face};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -64,8 +64,8 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
         self.shape.hull_points()
     }
     #[inline(always)]
-    fn form(&self) -> Option<u8> {
-        self.shape.form()
+    fn kind(&self) -> Kind {
+        self.shape.kind().rounded_if(self.radius != 0.0)
     }
     #[inline(always)]
     fn pack<'a, R: Lanes>(
@@ -74,11 +74,11 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
     where
         Self: 'a,
     {
-        let inner = S::pack(
-            #[inline(always)]
-            move |lane| &shape(lane).shape,
-        );
-        Packed::new(rounded(inner.outline, R::from_fn(|lane| shape(lane).radius)), inner.support)
+        let inner = S::pack(inline!(move |lane| &shape(lane).shape));
+        Packed::new(
+            rounded(inner.outline, R::from_fn(inline!(|lane| shape(lane).radius))),
+            inner.support,
+        )
     }
 }
 
@@ -95,16 +95,14 @@ fn scaled<const D: usize, R: Lanes>(
         center: outline.center.times(scale),
         half_extents: outline
             .half_extents
-            .zip(scale, |half, factor| add_lengths(half, radius) * factor.abs()),
+            .zip(scale, inline!(|half, factor| add_lengths(half, radius) * factor.abs())),
         radius: R::ZERO,
-        core: R::select(outline.is_from(Core::Box) & !is_round, outline.core, Core::Other.number()),
     };
     // Brought near one, so that directions keep the range of lengths that shapes expect.
     let steering = scale * scale.max_norm().larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
     Packed::new(
         stretched,
-        #[inline(always)]
-        move |direction: Vector<D, R>, wanted| {
+        inline!(move |direction: Vector<D, R>, wanted| {
             let direction = direction.times(steering);
             let mut point = support(direction, wanted);
             if is_round.any() {
@@ -115,7 +113,7 @@ fn scaled<const D: usize, R: Lanes>(
                 );
             }
             point.times(scale)
-        },
+        }),
     )
 }
 
@@ -129,13 +127,15 @@ fn flattest_face<const D: usize>(
     direction: Vector<D>,
 ) -> Face<D> {
     // A factor of zero would hide the very face that it makes flat.
-    let scale = scale.normalized().map(|factor| factor.abs().larger(1e-12).copysign(factor));
+    let scale =
+        scale.normalized().map(inline!(|factor| factor.abs().larger(1e-12).copysign(factor)));
     let (mut asked, mut seen) = (direction.times(scale).normalized(), Vector::ZERO);
     let (mut best, mut best_facing) = (Face::default(), f32::NEG_INFINITY);
     for _ in 0..D {
         let face = shape.face(asked);
         let Some(normal) = face.normal_toward(asked) else { break };
-        let facing = normal.zip(scale, |along, factor| along / factor).normalized().dot(direction);
+        let facing =
+            normal.zip(scale, inline!(|along, factor| along / factor)).normalized().dot(direction);
         if facing > best_facing {
             (best, best_facing) = (face, facing);
         }
@@ -163,11 +163,12 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
             None => flattest_face(&self.shape, self.scale, direction),
         };
         let rounding = direction.times(self.scale).normalized() * self.shape.outline().radius;
-        face.map(|point| (point + rounding).times(self.scale))
+        face.map(inline!(|point| (point + rounding).times(self.scale)))
     }
     #[inline(always)]
-    fn form(&self) -> Option<u8> {
-        self.shape.form()
+    fn kind(&self) -> Kind {
+        let inner = self.shape.kind();
+        if inner.is(Kind::BOXES) && !inner.is(Kind::ROUNDED) { inner } else { Kind::OTHER }
     }
     #[inline(always)]
     fn pack<'a, R: Lanes>(
@@ -177,11 +178,8 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
         Self: 'a,
     {
         scaled(
-            S::pack(
-                #[inline(always)]
-                move |lane| &shape(lane).shape,
-            ),
-            Vector::gather(|lane| shape(lane).scale),
+            S::pack(inline!(move |lane| &shape(lane).shape)),
+            Vector::gather(inline!(|lane| shape(lane).scale)),
         )
     }
 }
@@ -193,11 +191,6 @@ fn summed<const D: usize, R: Lanes>(a: Outline<D, R>, b: Outline<D, R>) -> Outli
         center: a.center + b.center,
         half_extents: a.half_extents.zip(b.half_extents, add_lengths),
         radius: add_lengths(a.radius, b.radius),
-        core: R::select(
-            a.is_from(Core::Box) & b.is_from(Core::Box),
-            a.core.lesser(b.core),
-            Core::Other.number(),
-        ),
     }
 }
 
@@ -210,6 +203,13 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
     fn outline(&self) -> Outline<D> {
         summed(self.0.outline(), self.1.outline())
     }
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        let (a, b) = (self.0.kind(), self.1.kind());
+        let are_boxes = a.is(Kind::BOXES) && b.is(Kind::BOXES);
+        let core = if are_boxes { Kind::nth(a.number().max(b.number())) } else { Kind::OTHER };
+        core.rounded_if(a.or(b).is(Kind::ROUNDED))
+    }
 
     /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
     fn face(&self, direction: Vector<D>) -> Face<D> {
@@ -219,7 +219,7 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
         } else {
             (b, self.0.support(direction))
         };
-        face.map(|point| point + shift)
+        face.map(inline!(|point| point + shift))
     }
     #[inline(always)]
     fn pack<'a, R: Lanes>(
@@ -231,10 +231,9 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
         let (a, b) = (A::pack(move |lane| &shape(lane).0), B::pack(move |lane| &shape(lane).1));
         Packed::new(
             summed(a.outline, b.outline),
-            #[inline(always)]
-            move |direction, wanted| {
+            inline!(move |direction, wanted| {
                 (a.support)(direction, wanted) + (b.support)(direction, wanted)
-            },
+            }),
         )
     }
 }

@@ -174,7 +174,8 @@ impl Leaf<'_, ROWS> {
 
     #[inline(always)]
     pub(super) fn item(&self, lane: usize) -> Aabb {
-        let corner = |side: usize| Vector::from_fn(|axis| self.row(2 * axis + side)[lane % FAN]);
+        let corner =
+            |side: usize| Vector::from_fn(inline!(|axis| self.row(2 * axis + side)[lane % FAN]));
         Aabb { min: corner(0), max: corner(1) }
     }
 }

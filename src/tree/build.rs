@@ -62,7 +62,8 @@ pub(crate) fn arrange<const ROWS: usize>(
     enqueue(nodes.first_mut(), [0, items, 0]);
     for number in 0..nodes.len() {
         let Some(node) = nodes.get(number).filter(|_| number < layout.nodes) else { break };
-        let [first, count, depth] = [0, 1, 2].map(|word| node[0].0[word] as usize);
+        let [first, count, depth, ..] = node[0].0;
+        let (first, count, depth) = (first as usize, count as usize, depth as usize);
         let mut links = [Link::NONE.0; FAN];
         let groups = divide(records, Group { first, count, area: 0.0 }, depth >= EVEN_DEPTH);
         for (link, &Group { first, count, .. }) in links.iter_mut().zip(&groups) {
@@ -100,7 +101,8 @@ fn to_record<const ROWS: usize>(bounds: Aabb, index: usize) -> Record<ROWS> {
 
 #[inline(always)]
 pub(super) fn box_in<const ROWS: usize>(record: &Record<ROWS>) -> Aabb {
-    let corner = |first: usize| Vector::from_fn(|axis| f32::from_bits(record[first + axis]));
+    let corner =
+        |first: usize| Vector::from_fn(inline!(|axis| f32::from_bits(record[first + axis])));
     Aabb { min: corner(0), max: corner(3) }
 }
 

@@ -88,14 +88,8 @@ impl Tree<&mut [Block]> {
             most.greatest().flipsign(sign)
         };
         Aabb {
-            min: Vector::from_fn(
-                #[inline(always)]
-                |axis| greatest(2 * axis, -1.0),
-            ),
-            max: Vector::from_fn(
-                #[inline(always)]
-                |axis| greatest(2 * axis + 1, 1.0),
-            ),
+            min: Vector::from_fn(inline!(|axis| greatest(2 * axis, -1.0))),
+            max: Vector::from_fn(inline!(|axis| greatest(2 * axis + 1, 1.0))),
         }
     }
 }
@@ -105,14 +99,15 @@ impl Tree<&mut [Block]> {
 pub(super) fn least_grown(node: &Node, bounds: &Aabb) -> Option<usize> {
     // The square of the sides' sum stands for the area, and unlike it tells apart boxes along a line.
     let size = |bounds: Aabb<3, Register>| {
-        let sides = (bounds.max - bounds.min).reduce(core::ops::Add::add);
+        let sides = (bounds.max - bounds.min).sum();
         let sides = sides.larger(Register::ZERO).lesser(Register::splat(1e18));
         sides * sides
     };
     let mut gains = [0.0; FAN];
     for part in 0..FAN / Register::WIDTH {
-        let corner =
-            |side: usize| Vector::from_fn(|axis| load_part(node[2 * axis + side].floats(), part));
+        let corner = |side: usize| {
+            Vector::from_fn(inline!(|axis| load_part(node[2 * axis + side].floats(), part)))
+        };
         let own = Aabb { min: corner(0), max: corner(1) };
         let gain = size(own) * Register::splat(0.97) - size(own.union(Aabb::splat(bounds)));
         store_part(&mut gains, part, gain);

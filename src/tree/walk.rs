@@ -152,13 +152,10 @@ impl<'a, const ROWS: usize> View<'a, ROWS> {
 #[inline(always)]
 pub(crate) fn overlaps<'a>(bounds: &Aabb, row: impl Fn(usize) -> &'a [f32; FAN]) -> u32 {
     let bounds = Aabb::<3, Register>::splat(bounds);
-    lanes_where::<Register>(
-        #[inline(always)]
-        |part| {
-            let corner = |side| Vector::from_fn(|axis| load_part(row(2 * axis + side), part));
-            let other = Aabb { min: corner(0), max: corner(1) };
-            // Only a box without end can overlap the empty one, whose corners are infinite.
-            bounds.overlaps(other) & other.min[0].at_most(other.max[0])
-        },
-    )
+    lanes_where::<Register>(inline!(|part| {
+        let corner = |side| Vector::from_fn(inline!(|axis| load_part(row(2 * axis + side), part)));
+        let other = Aabb { min: corner(0), max: corner(1) };
+        // Only a box without end can overlap the empty one, whose corners are infinite.
+        bounds.overlaps(other) & other.min[0].at_most(other.max[0])
+    }))
 }

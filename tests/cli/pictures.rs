@@ -52,7 +52,7 @@ fn a_depth_picture_is_brighter_where_the_mesh_is_nearer() {
 fn the_bare_command_prints_rates_and_draws_its_scene() {
     let folder = Folder::new();
     let report = folder.run("");
-    assert!(report.contains(crampon::lanes::INSTRUCTION_SET));
+    assert!(report.contains(crampon::Batch::new().instruction_set()));
     assert_eq!(report.matches("million a second").count(), 4, "{report}");
     let (_, _, bytes) = decode(folder.read("crampon.png"));
     let colors: std::collections::HashSet<&[u8]> = bytes.chunks(3).collect();

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crampon::convex::{self, Indexed, OneToMany, Scratch, WarmStart, Zipped};
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::ray::Ray;
 use crampon::shape::{
@@ -53,7 +53,7 @@ fn mixture<const D: usize>(count: usize) -> Vec<(Kernel<D>, Kernel<D>)> {
     pairs
 }
 
-fn every_query_matches<const D: usize, R: Lanes>() {
+fn every_query_matches<const D: usize, R: Backend>() {
     let (bodies, batch, mut rng) =
         (mixture::<D>(*COUNT / 3), Batch::<R>::default(), Rng::with_seed(7));
     let all: Vec<_> = bodies.iter().map(|(a, b)| (a.posed(), b.posed())).collect();
@@ -128,6 +128,12 @@ fn four_lanes_give_the_single_bits() {
 fn eight_lanes_give_the_single_bits() {
     every_query_matches::<3, f32x8>();
     every_query_matches::<2, f32x8>();
+}
+
+#[test]
+fn the_lanes_chosen_at_run_time_give_the_single_bits() {
+    every_query_matches::<3, UpTo<256>>();
+    every_query_matches::<3, UpTo<512>>();
 }
 
 #[test]
@@ -224,7 +230,7 @@ fn a_sweep_that_ends_just_short_is_the_same_in_a_batch() {
     });
 }
 
-fn hulls_match<const D: usize, R: Lanes>(most: usize) {
+fn hulls_match<const D: usize, R: Backend>(most: usize) {
     let (batch, mut rng) = (Batch::<R>::default(), Rng::with_seed(8));
     // On a lattice and often unturned, so that points tie.
     let point = |rng: &mut Rng| [(); D].map(|()| rng.i8(-2..3).into());
@@ -254,6 +260,7 @@ fn hulls_match<const D: usize, R: Lanes>(most: usize) {
 fn hulls_searched_across_lanes_give_the_single_bits() {
     for most in [9, 18] {
         hulls_match::<3, f32x16>(most);
+        hulls_match::<3, UpTo<512>>(most);
         hulls_match::<2, f32x4>(most);
     }
 }

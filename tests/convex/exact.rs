@@ -212,14 +212,42 @@ fn every_query_refuses_bad_shapes_and_placements() {
 
 #[test]
 fn a_scaled_axis_gives_the_sine_and_cosine_of_half_its_length() {
-    // On both sides of where the series ends.
-    for step in 0..400u16 {
+    // On both sides of where the series ends, and on through many turns, where the length's own rounding shows.
+    for step in 0..40_000u16 {
         let turn = [0.48, -0.6, 0.64].map(|share| share * 0.01 * f32::from(step));
         let angle = turn.iter().map(|&part| f64::from(part).powi(2)).sum::<f64>().sqrt();
         let [x, y, z] = turn.map(|part| f64::from(part) * (angle / 2.0).sin() / angle.max(1e-300));
         let found = Rotation::from_scaled_axis(turn).to_quaternion();
         for (found, exact) in found.into_iter().zip([x, y, z, (angle / 2.0).cos()]) {
-            assert!((f64::from(found) - exact).abs() < 3e-7, "{turn:?}: {found} for {exact}");
+            let allowed = 3e-7 * (angle / 4.0).max(1.0);
+            assert!((f64::from(found) - exact).abs() < allowed, "{turn:?}: {found} for {exact}");
         }
     }
+    for angle in [1e5, 1e9, 1e12, 1e30] {
+        let parts = Rotation::from_scaled_axis([0.0, angle, 0.0]).to_quaternion();
+        assert!((parts.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() < 1e-6, "{angle}");
+    }
+}
+
+#[test]
+fn a_shape_that_borrows_a_box_s_outline_is_not_taken_for_the_box() {
+    #[derive(Clone, Copy)]
+    struct Octahedron;
+    impl Support for Octahedron {
+        fn support(&self, direction: Vector) -> Vector {
+            let longest = (0..3).max_by(|&a, &b| direction[a].abs().total_cmp(&direction[b].abs()));
+            Vector::axis(longest.unwrap()) * direction[longest.unwrap()].signum()
+        }
+        fn outline(&self) -> crampon::shape::Outline {
+            Cuboid::new([1.0; 3]).outline()
+        }
+    }
+    // The ball is inside the box, and faces a side whose plane is x + y + z = 1.
+    let pair = (Octahedron.at([0.0; 3]), Sphere { radius: 0.1 }.at([0.8; 3]));
+    let mut distances = [Ok(0.0); 20];
+    crampon::Batch::new().distance(&[pair; 20][..], &mut distances).unwrap();
+    for found in distances.into_iter().chain([distance(&pair.0, &pair.1)]) {
+        assert!((found.unwrap() - (1.4 / 3f32.sqrt() - 0.1)).abs() < 1e-4, "{found:?}");
+    }
+    assert_eq!(overlap(&pair.0, &pair.1), Ok(false));
 }

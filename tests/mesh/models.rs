@@ -1,7 +1,7 @@
 //! Generated meshes, and the checks that every width agrees.
 
 use crampon::Batch;
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::ray::{Outcome, Ray};
 use crampon::scene::{Block, Mesh, MeshHit};
@@ -77,7 +77,7 @@ pub fn cast(
     rays: &[Ray],
     accept: fn(usize, &MeshHit) -> bool,
 ) -> Vec<Option<MeshHit>> {
-    fn check<R: Lanes>(mesh: &Owned, rays: &[Ray], accept: fn(usize, &MeshHit) -> bool) {
+    fn check<R: Backend>(mesh: &Owned, rays: &[Ray], accept: fn(usize, &MeshHit) -> bool) {
         let stale = MeshHit { d: -1.0, ..MeshHit::MISS };
         let (mut hits, mut outcomes) = (vec![stale; rays.len()], vec![Outcome::BadRay; rays.len()]);
         Batch::<R>::default().closest_hits_where(mesh, rays, &mut hits, accept).unwrap();
@@ -85,12 +85,24 @@ pub fn cast(
         for (index, ray) in rays.iter().enumerate() {
             let single = mesh.closest_hit_where(ray, |hit| accept(index, hit));
             let as_bits = |hit: Option<MeshHit>| hit.as_ref().map(bits);
-            assert_eq!(hits[index].get().map(as_bits), single.map(as_bits), "{} {ray:?}", R::WIDTH);
+            assert_eq!(
+                hits[index].get().map(as_bits),
+                single.map(as_bits),
+                "{} {ray:?}",
+                std::any::type_name::<R>()
+            );
             assert_eq!(outcomes[index].get(), single.map(|hit| hit.is_some()), "{ray:?}");
             assert_eq!(mesh.any_hit_where(ray, |hit| accept(index, hit)), outcomes[index].get());
         }
     }
-    for check in [check::<f32>, check::<f32x4>, check::<f32x8>, check::<f32x16>] {
+    for check in [
+        check::<f32>,
+        check::<f32x4>,
+        check::<f32x8>,
+        check::<f32x16>,
+        check::<UpTo<256>>,
+        check::<UpTo<512>>,
+    ] {
         check(mesh, rays, accept);
     }
     let closest = |(index, ray)| mesh.closest_hit_where(ray, |hit| accept(index, hit)).ok()?;

@@ -1,4 +1,4 @@
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::ray::{
     Hit, Outcome, Parallelogram, Patch, PatchSet, Plane, Ray, SetHit, groups_needed,
@@ -80,7 +80,7 @@ impl Kind for Triangle {
     }
 }
 
-fn check_pairings<R: Lanes, P: Kind>() {
+fn check_pairings<R: Backend, P: Kind>() {
     let (mut rng, batch) = (Rng::with_seed(1), Batch::<R>::default());
     for (space, length) in Space::all().flat_map(|space| (1..36).map(move |length| (space, length)))
     {
@@ -99,7 +99,7 @@ fn check_pairings<R: Lanes, P: Kind>() {
     }
 }
 
-fn check_sets<R: Lanes, P: Kind>() {
+fn check_sets<R: Backend, P: Kind>() {
     let (mut rng, batch) = (Rng::with_seed(2), Batch::<R>::default());
     let sizes = [(0, 9), (1, 3), (13, 70), (32, 33), (33, 70), (600, 21)];
     for (space, (count, length)) in Space::all().flat_map(|space| sizes.map(|sizes| (space, sizes)))
@@ -132,6 +132,8 @@ fn pairings_give_the_single_querys_bits_at_every_width_and_length() {
     check_pairings::<f32x16, Triangle>();
     check_pairings::<f32x8, Parallelogram>();
     check_pairings::<f32x16, Plane>();
+    check_pairings::<UpTo<256>, Triangle>();
+    check_pairings::<UpTo<512>, Triangle>();
 }
 
 #[test]
@@ -142,6 +144,8 @@ fn a_set_gives_the_closest_single_hit_on_the_lowest_patch_at_every_width() {
     check_sets::<f32x16, Triangle>();
     check_sets::<f32x8, Parallelogram>();
     check_sets::<f32x16, Plane>();
+    check_sets::<UpTo<256>, Triangle>();
+    check_sets::<UpTo<512>, Triangle>();
 }
 
 #[test]

@@ -28,21 +28,22 @@ impl Level {
     }
 }
 
-/// The groups that have a target, with the ratio asked for at each [`Level`].
-const TARGETS: [(&str, [Option<f64>; 3]); 13] = [
-    ("overlap-single", [Some(2.0), None, None]),
-    ("overlap-batch", [Some(10.0), Some(8.0), Some(4.0)]),
-    ("overlap-batch-hull", [Some(4.0), None, None]),
-    ("portal-batch", [Some(10.0), None, None]),
-    ("contact-single", [Some(2.0), None, None]),
-    ("contact-batch", [Some(4.0), None, None]),
-    ("distance-single", [Some(2.0), None, None]),
-    ("sweep-single", [Some(2.0), None, None]),
-    ("cramer-batch", [Some(15.0), None, None]),
-    ("mesh-random-closest", [Some(2.0), Some(1.3), None]),
-    ("mesh-random-any", [Some(2.0), None, None]),
-    ("mesh-camera", [Some(1.0), None, None]),
-    ("mesh-build", [Some(1.0), None, None]),
+/// The groups that have a target: its ratio at the widest SIMD, and whether the group is a batch.
+const TARGETS: [(&str, f64, bool); 14] = [
+    ("overlap-single", 2.0, false),
+    ("overlap-batch", 12.0, true),
+    ("overlap-batch-hull", 5.0, true),
+    ("portal-batch", 12.0, true),
+    ("contact-single", 2.5, false),
+    ("contact-batch", 8.0, true),
+    ("distance-single", 2.0, false),
+    ("sweep-single", 3.0, false),
+    ("cramer-batch", 15.0, true),
+    ("mesh-random-closest", 2.5, true),
+    ("mesh-random-any", 2.0, true),
+    ("mesh-camera", 1.5, true),
+    ("mesh-single", 1.1, false),
+    ("mesh-build", 4.0, false),
 ];
 
 /// One peer, in one mode, on one workload.
@@ -104,16 +105,21 @@ impl<'a> Group<'a> {
     }
 
     fn rank(&self) -> Option<usize> {
-        TARGETS.iter().position(|(name, _)| *name == self.name)
+        TARGETS.iter().position(|(name, ..)| *name == self.name)
     }
 
-    /// An extra group has no target at any level, and appears in the plain table alone.
+    /// A batch without AVX-512 has two thirds of its target. An extra group has none, and appears in the plain table alone.
     pub fn is_extra(&self) -> bool {
         self.rank().is_none()
     }
 
     pub fn target(&self) -> Option<f64> {
-        TARGETS[self.rank()?].1[Level::BUILT as usize]
+        let (_, ratio, is_batch) = TARGETS[self.rank()?];
+        Some(if is_batch && crampon::Batch::new().width() < 16 {
+            (ratio * 20.0 / 3.0).round() / 10.0
+        } else {
+            ratio
+        })
     }
 
     pub fn geometric_mean(&self) -> f64 {

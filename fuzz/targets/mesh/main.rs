@@ -4,7 +4,9 @@
 
 mod boxes;
 
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use std::any::type_name;
+
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::ray::{Outcome, Ray};
 use crampon::scene::{Block, Mesh, MeshHit, MeshRef, Triangles};
@@ -16,7 +18,7 @@ use crampon_fuzz::{Input, assert_same};
 
 type Filter<'a> = Option<&'a dyn Fn(usize, &MeshHit) -> bool>;
 
-fn batches<R: Lanes>(mesh: &MeshRef, rays: &[Ray], filter: Filter) {
+fn batches<R: Backend>(mesh: &MeshRef, rays: &[Ray], filter: Filter) {
     let (batch, stale) = (Batch::<R>::default(), MeshHit { d: -7.0, ..MeshHit::MISS });
     let (mut hits, mut outcomes) = (vec![stale; rays.len()], vec![Outcome::BadRay; rays.len()]);
     match filter {
@@ -30,12 +32,12 @@ fn batches<R: Lanes>(mesh: &MeshRef, rays: &[Ray], filter: Filter) {
     .unwrap();
     for (index, ray) in rays.iter().enumerate() {
         let single = closest(mesh, ray, index, filter);
-        assert_same("closest hits", &hits[index].get(), &single, &(R::WIDTH, ray));
+        assert_same("closest hits", &hits[index].get(), &single, &(type_name::<R>(), ray));
         assert_same(
             "any hits",
             &outcomes[index].get(),
             &single.map(|hit| hit.is_some()),
-            &(R::WIDTH, ray),
+            &(type_name::<R>(), ray),
         );
     }
 }
@@ -178,9 +180,14 @@ fn mesh(input: &mut Input) {
     });
     let filter: Filter = if input.one_in(3) { Some(&accept) } else { None };
     rays.iter().enumerate().take(24).for_each(|ray| as_brute_force(mesh, &held, ray, filter));
-    input.pick([batches::<f32>, batches::<f32x4>, batches::<f32x8>, batches::<f32x16>])(
-        mesh, &rays, filter,
-    );
+    input.pick([
+        batches::<f32>,
+        batches::<f32x4>,
+        batches::<f32x8>,
+        batches::<f32x16>,
+        batches::<UpTo<256>>,
+        batches::<UpTo<512>>,
+    ])(mesh, &rays, filter);
     lines_leave_closed_meshes(&held, &rays);
     let boxes: Vec<_> = held.iter().map(|triangle| boxes::around(&triangle.vertices)).collect();
     boxes::overlapping(input, &boxes, |bounds, visit| {

@@ -5,7 +5,9 @@
 mod grid;
 mod single;
 
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use std::any::type_name;
+
+use crampon::lanes::{Backend, Lanes, UpTo, f32x4, f32x8, f32x16};
 use crampon::ray::{Hit, Outcome, Packed, Parallelogram, PatchSet, Plane, Ray, SetHit};
 use crampon::shape::Triangle;
 use crampon::{Batch, Error};
@@ -17,15 +19,15 @@ use single::Kind;
 /// What no query writes, so that an answer left unwritten shows.
 const STALE: Hit = Hit { d: -7.0, s: -7.0, t: -7.0 };
 
-fn pairings<P: Kind, R: Lanes>(rays: &[Ray], patches: &[P]) {
+fn pairings<P: Kind, B: Backend, R: Lanes>(rays: &[Ray], patches: &[P]) {
     let count = rays.len().min(patches.len());
-    let (batch, [ray, ..], [patch, ..]) = (Batch::<R>::default(), rays, patches) else { return };
+    let (batch, [ray, ..], [patch, ..]) = (Batch::<B>::default(), rays, patches) else { return };
     let compare =
         |what: &str, pairs: Vec<(&Ray, &P)>, batch: &dyn Fn(&mut [Hit]) -> Result<(), Error>| {
             let mut hits = vec![STALE; pairs.len()];
             batch(&mut hits).unwrap();
             for (hit, pair) in hits.iter().zip(pairs) {
-                assert_same(what, &hit.get(), &pair.0.hit(pair.1), &(R::WIDTH, pair));
+                assert_same(what, &hit.get(), &pair.0.hit(pair.1), &(type_name::<B>(), pair));
             }
         };
     let zipped = || rays.iter().zip(patches);
@@ -46,7 +48,7 @@ fn pairings<P: Kind, R: Lanes>(rays: &[Ray], patches: &[P]) {
     });
 }
 
-fn set<P: Kind, R: Lanes>(rays: &[Ray], patches: &[P]) {
+fn set<P: Kind, R: Backend>(rays: &[Ray], patches: &[P]) {
     let mut set = PatchSet::<P, 6>::new();
     for patch in patches {
         let is_finite = Ray::default().hit(patch).is_ok();
@@ -63,7 +65,8 @@ fn set<P: Kind, R: Lanes>(rays: &[Ray], patches: &[P]) {
         let closest = each.reduce(|best, next| if next.hit.d < best.hit.d { next } else { best });
         let closest =
             if is_valid(ray) { Ok(closest) } else { Err(crampon::QueryError::BadPlacement) };
-        let (any, case) = (closest.map(|hit| hit.is_some()), &(R::WIDTH, ray, set.as_slice()));
+        let (any, case) =
+            (closest.map(|hit| hit.is_some()), &(type_name::<R>(), ray, set.as_slice()));
         assert_same("closest in a set", &[set.closest_hit(ray), hit.get()], &[closest; 2], case);
         assert_same("any in a set", &[set.any_hit(ray), outcome.get()], &[any; 2], case);
     }
@@ -88,10 +91,14 @@ fn check<P: Kind>(input: &mut Input) {
         }
     }
     let batches = [
-        pairings::<P, f32>,
-        pairings::<P, f32x4>,
-        pairings::<P, f32x8>,
-        pairings::<P, f32x16>,
+        pairings::<P, f32, f32>,
+        pairings::<P, f32x4, f32x4>,
+        pairings::<P, f32x8, f32x8>,
+        pairings::<P, f32x16, f32x16>,
+        pairings::<P, UpTo<256>, f32x8>,
+        pairings::<P, UpTo<512>, f32x16>,
+        set::<P, UpTo<256>>,
+        set::<P, UpTo<512>>,
         set::<P, f32>,
         set::<P, f32x4>,
         set::<P, f32x8>,

@@ -1,7 +1,7 @@
 //! One shape against one mesh.
 
 use crampon::convex::{Manifold, Motion};
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::{Pose, Vector};
 use crampon::scene::{Mesh, MeshImpact, MeshRef};
 use crampon::shape::{Posed, Triangle};
@@ -20,7 +20,7 @@ type Answers = (Answer<bool>, Answer<Vec<Manifold>>, Answer<Option<MeshImpact>>)
 
 type Width = fn(&Posed<MeshRef>, &Posed<AnyShape>, f32, Motion) -> Answers;
 
-fn answers<R: Lanes>(
+fn answers<R: Backend>(
     mesh: &Posed<MeshRef>,
     shape: &Posed<AnyShape>,
     limit: f32,
@@ -173,7 +173,12 @@ impl Case {
     }
 
     fn compare_widths(&self, input: &mut Input, triangles: &[Triangle]) {
-        let wide = input.pick([answers::<f32x4>, answers::<f32x8>, answers::<f32x16>]);
+        let wide = input.pick([
+            answers::<f32x4>,
+            answers::<f32x8>,
+            answers::<f32x16>,
+            answers::<UpTo<512>>,
+        ]);
         let (wide, single) = (self.ask(triangles, wide), self.ask(triangles, answers::<f32>));
         assert_same("a width", &wide, &single, &self.text(triangles));
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use crampon::convex::{self, Manifold, Motion, Scratch};
-use crampon::lanes::{Lanes, f32x4, f32x8, f32x16};
+use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::{Pose, Vector};
 use crampon::ray::Ray;
 use crampon::scene::{Block, Body, Handle, Item, Scene, SceneHit, Slot};
@@ -60,7 +60,7 @@ struct Batches {
     hits: Vec<Answer<Option<SceneHit>>>,
 }
 
-fn batches<R: Lanes>(scene: &World, rays: &[Ray], mask: u32, shooter: usize) -> Batches {
+fn batches<R: Backend>(scene: &World, rays: &[Ray], mask: u32, shooter: usize) -> Batches {
     let (batch, mut found) = (Batch::<R>::default(), Batches::default());
     found.hits.resize(rays.len(), Err(QueryError::Undecided));
     let accept = |_, hit: &SceneHit| hit.handle.index() != shooter;
@@ -126,9 +126,13 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
             truth.touching.extend(touching.into_iter().map(|found| (pair, found)));
         }
     }
-    let found = input.pick([batches::<f32>, batches::<f32x4>, batches::<f32x8>, batches::<f32x16>])(
-        scene, &rays, mask, shooter,
-    );
+    let found = input.pick([
+        batches::<f32>,
+        batches::<f32x4>,
+        batches::<f32x8>,
+        batches::<f32x16>,
+        batches::<UpTo<512>>,
+    ])(scene, &rays, mask, shooter);
     assert_same("scene rays", &found.hits, &truth.hits, &rays);
     assert_same("overlapping pairs", &found.overlapping, &truth.overlapping, &margin);
     assert_same("touching pairs", &found.touching, &truth.touching, &margin);

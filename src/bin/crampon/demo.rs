@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crampon::Batch;
 use crampon::convex::{Contact, ShapeHit};
-use crampon::lanes::{INSTRUCTION_SET, Lanes, Widest};
 use crampon::math::{Aabb, Pose, Rotation, Vector};
 use crampon::ray::{Plane, Ray};
 use crampon::shape::{
@@ -80,9 +79,9 @@ pub fn run() -> Result<()> {
 
 fn print_rates(scene: &Scene, knot: &Triangles, report: &mut Output) -> Result<()> {
     const BATCH: usize = 4096;
-    let (triangles, lanes) = (knot.corners.len(), Widest::WIDTH);
-    report
-        .write(format!("SIMD path: {INSTRUCTION_SET}, {lanes} lanes. On one core:\n").as_bytes())?;
+    let (triangles, lanes) = (knot.corners.len(), Batch::new().width());
+    let instructions = Batch::new().instruction_set();
+    report.write(format!("SIMD path: {instructions}, {lanes} lanes. On one core:\n").as_bytes())?;
     let mut print = |name: &str, batch: &mut dyn FnMut() -> Result<(), crampon::Error>| {
         let (start, mut batches) = (Instant::now(), 0);
         while start.elapsed() < Duration::from_millis(100) {

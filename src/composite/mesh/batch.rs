@@ -3,7 +3,7 @@
 use super::goal::{Filter, Goal, Unfiltered};
 use super::hit::normals;
 use super::{Mesh, MeshHit, ROWS, interleaved, packet};
-use crate::lanes::{Block, Lanes, Mask};
+use crate::lanes::{Backend, Block, Lanes, Mask};
 use crate::math::Vector;
 use crate::ray::batch::start;
 use crate::ray::cramer::Shear;
@@ -18,7 +18,7 @@ use crate::{Batch, Error};
 /// With fewer rays than this, one at a time is faster.
 const FEW_RAYS: usize = 12;
 
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// [`Mesh::closest_hit`] for each ray. Neighbouring rays that run side by side, as a camera's
     /// do, are noticed and traced together; tiles of 4 by 4 pixels are the fastest order.
     pub fn closest_hits(
@@ -27,7 +27,7 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         hits: &mut [MeshHit],
     ) -> Result<(), Error> {
-        Job { view: mesh.view(), rays, answers: hits, filter: Unfiltered }.run::<R>(mesh.len())
+        Job { view: mesh.view(), rays, answers: hits, filter: Unfiltered }.start::<B>(mesh.len())
     }
 
     /// [`Mesh::closest_hit_where`] for each ray. The filter is also given the ray's index.
@@ -38,7 +38,7 @@ impl<R: Lanes> Batch<R> {
         hits: &mut [MeshHit],
         accept: impl Fn(usize, &MeshHit) -> bool,
     ) -> Result<(), Error> {
-        Job { view: mesh.view(), rays, answers: hits, filter: accept }.run::<R>(mesh.len())
+        Job { view: mesh.view(), rays, answers: hits, filter: accept }.start::<B>(mesh.len())
     }
 
     /// [`Mesh::any_hit`] for each ray.
@@ -48,7 +48,8 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         outcomes: &mut [Outcome],
     ) -> Result<(), Error> {
-        Job { view: mesh.view(), rays, answers: outcomes, filter: Unfiltered }.run::<R>(mesh.len())
+        Job { view: mesh.view(), rays, answers: outcomes, filter: Unfiltered }
+            .start::<B>(mesh.len())
     }
 
     /// [`Mesh::any_hit_where`] for each ray. The filter is also given the ray's index.
@@ -59,7 +60,7 @@ impl<R: Lanes> Batch<R> {
         outcomes: &mut [Outcome],
         accept: impl Fn(usize, &MeshHit) -> bool,
     ) -> Result<(), Error> {
-        Job { view: mesh.view(), rays, answers: outcomes, filter: accept }.run::<R>(mesh.len())
+        Job { view: mesh.view(), rays, answers: outcomes, filter: accept }.start::<B>(mesh.len())
     }
 }
 
@@ -82,8 +83,14 @@ pub(super) struct Run<R: Lanes> {
 }
 
 impl<G: Goal, F: Filter> Job<'_, G, F> {
-    fn run<R: Lanes>(mut self, triangles: usize) -> Result<(), Error> {
+    fn start<B: Backend>(mut self, triangles: usize) -> Result<(), Error> {
         Error::check_length(self.rays.len(), self.answers.len())?;
+        dispatch!(B, |lanes| self.run(lanes, triangles));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run<R: Lanes>(&mut self, _: Batch<R>, triangles: usize) {
         if R::WIDTH == 1 || self.rays.len() < FEW_RAYS {
             (0..self.rays.len()).for_each(|index| self.run_alone(index));
         } else if triangles <= FAN {
@@ -92,11 +99,10 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
             // The two methods take turns and never nest, so that their frames do not add up.
             let (spacing, mut first) = (packet::spacing(&self.view.bounds, triangles), 0);
             while first < self.rays.len() {
-                let rest = packet::trace::<R, G>(&mut self, first, spacing);
-                first = interleaved::trace::<R, G, F>(&mut self, rest, spacing);
+                let rest = packet::trace::<R, G>(self, first, spacing);
+                first = interleaved::trace::<R, G, F>(self, rest, spacing);
             }
         }
-        Ok(())
     }
 
     #[inline(never)]
@@ -112,31 +118,35 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
         let (rays, live) = start::<R, G>(self.rays, self.answers, first);
         let probe = Probe::new(&rays, Vector::ZERO, &self.view.bounds);
         let live = live & probe.meets(&self.view.bounds).bitmask();
-        (live != 0).then(
-            #[inline(always)]
-            || Run { first, live, rays, shear: Shear::new(&rays), probe },
-        )
+        if live == 0 {
+            None
+        } else {
+            Some(Run { first, live, rays, shear: Shear::new(&rays), probe })
+        }
     }
 
     /// For a mesh that is one leaf.
-    #[inline(never)]
+    #[inline(always)]
     fn run_without_tree<R: Lanes>(&mut self) {
-        let leaf = self.view.leaf(self.view.link(0));
-        let sieve = Sieve::new::<Triangle>(
-            (0..leaf.count()).map(|lane| leaf.corners(lane)),
-            self.view.bounds,
-        );
-        for first in (0..self.rays.len()).step_by(R::WIDTH) {
-            let (rays, live) = start::<R, G>(self.rays, self.answers, first);
-            let run = Run { first, live, rays, shear: Shear::new(&rays), probe: Probe::default() };
-            self.solve_picks(
-                &run,
-                &leaf,
-                sieve.sift::<Triangle, R>(&rays),
-                live,
-                &mut R::default(),
+        outlined!(R, {
+            let leaf = self.view.leaf(self.view.link(0));
+            let sieve = Sieve::new::<Triangle>(
+                (0..leaf.count()).map(|lane| leaf.corners(lane)),
+                self.view.bounds,
             );
-        }
+            for first in (0..self.rays.len()).step_by(R::WIDTH) {
+                let (rays, live) = start::<R, G>(self.rays, self.answers, first);
+                let run =
+                    Run { first, live, rays, shear: Shear::new(&rays), probe: Probe::default() };
+                self.solve_picks(
+                    &run,
+                    &leaf,
+                    sieve.sift::<Triangle, R>(&rays),
+                    live,
+                    &mut R::default(),
+                );
+            }
+        })
     }
 
     /// Solves the `live` rays of a run with their picks from a leaf, and lowers the `limits` of those that hit.
@@ -150,16 +160,18 @@ impl<G: Goal, F: Filter> Job<'_, G, F> {
         limits: &mut R,
     ) {
         while let Some(pick) = picks.take(&mut live) {
-            let corners = leaf.turned(
-                2,
-                #[inline(always)]
-                |row| pick.among(row),
-            );
+            let corners = leaf.turned(2, inline!(|row| pick.among(row)));
             let indices = |lane: usize| (run.first + lane, leaf.index(pick.patch(lane)));
-            self.solve((&run.rays, &run.shear), corners, live, indices, |lane, answer| {
-                limits.set_lane(lane, answer.limit());
-                live &= !(u32::from(answer.is_final()) << lane);
-            });
+            self.solve(
+                (&run.rays, &run.shear),
+                corners,
+                live,
+                indices,
+                inline!(|lane, answer| {
+                    limits.set_lane(lane, answer.limit());
+                    live &= !(u32::from(answer.is_final()) << lane);
+                }),
+            );
         }
     }
 

@@ -6,7 +6,7 @@ use super::goal::{Filter, Goal, Unfiltered};
 use super::hit::normal;
 use super::{Mesh, MeshHit, ROWS};
 use crate::QueryError;
-use crate::lanes::{Block, Register, set_bits};
+use crate::lanes::{Batch, Best, Block, Lanes, set_bits};
 use crate::math::Vector;
 use crate::ray::cramer::Shear;
 use crate::ray::probe::{LOOSE, Probe};
@@ -73,8 +73,7 @@ impl View<'_, ROWS> {
         self.search(
             ray,
             end,
-            #[inline(always)]
-            |hit, leaf, lane, probe| {
+            inline!(|hit, leaf, lane, probe| {
                 let mut hit = MeshHit::new(hit, leaf.index(lane), Vector::ZERO);
                 if answer.wants(&hit) {
                     if !(G::STOPS_AT_ANY && F::ACCEPTS_ALL) {
@@ -86,16 +85,27 @@ impl View<'_, ROWS> {
                 }
                 probe.shorten(answer.limit());
                 answer.is_final()
-            },
+            }),
         );
         answer
     }
 
     /// Shows a valid ray's hits, at least those up to `end`, with their leaves and lanes, until `is_enough`.
     /// Returns whether it was.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn search(
         &self,
+        ray: &Ray,
+        end: f32,
+        is_enough: impl FnMut(Hit, &Leaf<ROWS>, usize, &mut Probe) -> bool,
+    ) -> bool {
+        dispatch!(Best, |lanes| self.search_in(lanes, ray, end, is_enough))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn search_in<R: Lanes>(
+        &self,
+        _: Batch<R>,
         ray: &Ray,
         end: f32,
         mut is_enough: impl FnMut(Hit, &Leaf<ROWS>, usize, &mut Probe) -> bool,
@@ -105,12 +115,11 @@ impl View<'_, ROWS> {
         }
         let shear = Shear::new(ray);
         let mut probe = Probe::new(&ray.within(ray.min, end), Vector::ZERO, &self.bounds);
-        let flow = self.walk::<Register, (), LOOSE>(
+        let flow = self.walk::<R::Register, (), LOOSE>(
             &mut probe,
-            #[inline(always)]
-            |leaf, _, probe| {
+            inline!(|leaf, _, probe| {
                 for lane in set_bits(
-                    leaf.candidates::<Register>(shear.sight, shear.depth_axis(0), probe.reach)
+                    leaf.candidates::<R::Register>(shear.sight, shear.depth_axis(0), probe.reach)
                         .into(),
                 ) {
                     let hit = leaf.hit(lane, ray, &shear);
@@ -119,7 +128,7 @@ impl View<'_, ROWS> {
                     }
                 }
                 Continue(())
-            },
+            }),
         );
         flow.is_break()
     }

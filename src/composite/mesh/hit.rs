@@ -82,14 +82,16 @@ pub(super) fn normal(corners: [Vector; 3]) -> Vector {
 }
 
 #[cold]
-#[inline(never)]
+#[inline(always)]
 fn mend<R: Lanes>(
     [a, b, c]: [Vector<3, R>; 3],
     unsure: R::Mask,
     mut normals: Vector<3, R>,
 ) -> Vector<3, R> {
-    for lane in unsure.indices() {
-        normals.set_lane(lane, exact::normal([a.lane(lane), b.lane(lane), c.lane(lane)]));
-    }
-    normals
+    outlined!(R, {
+        for lane in unsure.indices() {
+            normals.set_lane(lane, exact::normal([a.lane(lane), b.lane(lane), c.lane(lane)]));
+        }
+        normals
+    })
 }

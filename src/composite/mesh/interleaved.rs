@@ -20,7 +20,7 @@ use wide::i32x16;
 use super::batch::{Job, Run};
 use super::goal::{Filter, Goal};
 use super::packet::likeness;
-use crate::lanes::{Lanes, Register, Rows, compress, load_part, prefetch, set_bits};
+use crate::lanes::{Lanes, Rows, compress, load_part, prefetch, set_bits};
 use crate::math::Vector;
 use crate::ray::Ray;
 use crate::ray::batch::lanes_of;
@@ -29,8 +29,8 @@ use crate::ray::probe::{Clock, LOOSE, Probe};
 use crate::tree::layout::{FAN, LINKS, Link, Node, never};
 use crate::tree::walk::Packing;
 
-/// As many as fit in 16 KiB of stack beside the solver, which spills more with narrower registers.
-const FLIGHTS: usize = if Register::WIDTH == FAN { 36 } else { 32 };
+/// As many as fit in 16 KiB of stack beside the solver.
+const FLIGHTS: usize = 36;
 /// A ray with more children waiting than this is finished alone, on a full stack.
 const WAITING: usize = 28;
 
@@ -101,7 +101,7 @@ impl Flight {
 
     /// Ends the ray at `d`. Only the top row of its stack is thinned; what waits below is merely visited in vain.
     #[inline(always)]
-    fn shorten(&mut self, d: f32, packing: Packing) {
+    fn shorten<R: Lanes>(&mut self, d: f32, packing: Packing) {
         let (mut probe, height) = (self.probe(), usize::from(self.height));
         probe.shorten(d);
         self.course[1][3] = probe.end;
@@ -112,25 +112,27 @@ impl Flight {
             let behind =
                 cast::<_, i32x16>(*top).simd_gt(i32x16::splat(packing.last_within(&probe) as i32));
             let waiting = (1 << (height - below)) - 1;
-            self.height = (below + compress(*top, waiting & !behind.to_bitmask(), top)) as u8;
+            self.height = (below + compress::<R>(*top, waiting & !behind.to_bitmask(), top)) as u8;
         }
     }
 
     /// A step at a node without room for a whole row of children. If they do not fit, the ray is finished alone.
-    #[inline(never)]
+    #[inline(always)]
     fn squeeze<R: Lanes, G: Goal>(&mut self, job: &mut Job<G, impl Filter>) {
-        let Some(node) = job.view.nodes.get(self.link.position()) else { return };
-        let (words, met) = self.children::<R, G>(node, job.view.packing());
-        let room = self.stack.get_mut(FLOOR + usize::from(self.height)..).unwrap_or_default();
-        if met.count_ones() as usize <= room.len() {
-            for (place, lane) in room.iter_mut().zip(set_bits(met.into())) {
-                *place = words[lane % FAN];
+        outlined!(R, {
+            let Some(node) = job.view.nodes.get(self.link.position()) else { return };
+            let (words, met) = self.children::<R, G>(node, job.view.packing());
+            let room = self.stack.get_mut(FLOOR + usize::from(self.height)..).unwrap_or_default();
+            if met.count_ones() as usize <= room.len() {
+                for (place, lane) in room.iter_mut().zip(set_bits(met.into())) {
+                    *place = words[lane % FAN];
+                }
+                self.height += met.count_ones() as u8;
+            } else {
+                job.run_alone(self.ray);
+                self.height = 0;
             }
-            self.height += met.count_ones() as u8;
-        } else {
-            job.run_alone(self.ray);
-            self.height = 0;
-        }
+        })
     }
 }
 
@@ -167,28 +169,30 @@ fn take_least(top: &mut [u32; FLOOR]) -> u32 {
 }
 
 /// Answers the `least` rays, and the runs after them up to one that is a bundle. Returns where that starts.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
     job: &mut Job<G, F>,
     least: Range<usize>,
     spacing: f32,
 ) -> usize {
-    let (mut scatter, mut first) = (Scatter::<R>::EMPTY, least.start);
-    for flight in &mut scatter.flights {
-        flight.stack[..FLOOR].fill(i32::MAX as u32);
-    }
-    while first < job.rays.len()
-        && scatter.load(job, first, Some(spacing).filter(|_| first >= least.end))
-    {
-        while !scatter.launch() {
+    outlined!(R, {
+        let (mut scatter, mut first) = (Scatter::<R>::EMPTY, least.start);
+        for flight in &mut scatter.flights {
+            flight.stack[..FLOOR].fill(i32::MAX as u32);
+        }
+        while first < job.rays.len()
+            && scatter.load(job, first, Some(spacing).filter(|_| first >= least.end))
+        {
+            while !scatter.launch() {
+                scatter.round(job);
+            }
+            first += R::WIDTH;
+        }
+        while scatter.idle() != ALL {
             scatter.round(job);
         }
-        first += R::WIDTH;
-    }
-    while scatter.idle() != ALL {
-        scatter.round(job);
-    }
-    first
+        first
+    })
 }
 
 impl<R: Lanes> Scatter<R> {
@@ -213,36 +217,37 @@ impl<R: Lanes> Scatter<R> {
     }
 
     /// Queues the run at `first`, unless a spacing is given at which it is a bundle.
-    #[inline(never)]
+    #[inline(always)]
     fn load<G: Goal, F: Filter>(
         &mut self,
         job: &mut Job<G, F>,
         first: usize,
         spacing: Option<f32>,
     ) -> bool {
-        let Some(run) = &job.load::<R>(first) else { return true };
-        if spacing.is_some_and(
-            #[inline(always)]
-            |spacing| likeness(run, spacing).is_some(),
-        ) {
-            return false;
-        }
-        let Run { probe, shear: shear @ Shear { sight, .. }, .. } = run;
-        // A byte for each axis, which is `FAN` if the ray runs backwards. Added to 2^23, they stand in the low bits.
-        let backwards = |axis: usize| {
-            let half = R::splat((FAN << (8 * axis)) as f32 * 0.5);
-            half - half.copysign(probe.entry.rate[axis])
-        };
-        let signs = backwards(0) + backwards(1) + backwards(2) + R::splat(8_388_608.0);
-        let rows = [
-            Rows::new(probe.entry.rate.padded(probe.start)),
-            Rows::new(probe.entry.offset.padded(probe.end)),
-            Rows::new(probe.exit.offset.padded(probe.time_per_d)),
-            Rows::new(sight.origin.padded(probe.reach)),
-            Rows::new([sight.slope[0], sight.slope[1], signs, shear.depth_axes()]),
-        ];
-        self.queue = (rows, run.live, first);
-        true
+        outlined!(R, {
+            let Some(run) = &job.load::<R>(first) else { return true };
+            if let Some(spacing) = spacing
+                && likeness(run, spacing).is_some()
+            {
+                return false;
+            }
+            let Run { probe, shear: shear @ Shear { sight, .. }, .. } = run;
+            // A byte for each axis, which is `FAN` if the ray runs backwards. Added to 2^23, they stand in the low bits.
+            let backwards = helper!(|axis: usize| {
+                let half = R::splat((FAN << (8 * axis)) as f32 * 0.5);
+                half - half.copysign(probe.entry.rate[axis])
+            });
+            let signs = backwards(0) + backwards(1) + backwards(2) + R::splat(8_388_608.0);
+            let rows = [
+                Rows::new(probe.entry.rate.padded(probe.start)),
+                Rows::new(probe.entry.offset.padded(probe.end)),
+                Rows::new(probe.exit.offset.padded(probe.time_per_d)),
+                Rows::new(sight.origin.padded(probe.reach)),
+                Rows::new([sight.slope[0], sight.slope[1], signs, shear.depth_axes()]),
+            ];
+            self.queue = (rows, run.live, first);
+            true
+        })
     }
 
     /// Gives idle flights to the rays in the queue, and returns whether it is then empty.
@@ -267,115 +272,120 @@ impl<R: Lanes> Scatter<R> {
     }
 
     /// Takes some flight a step further, so that the rounds come to an end.
-    #[inline(never)]
+    #[inline(always)]
     fn round<G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>) {
-        let (view, packing) = (job.view, job.view.packing());
-        let (mut with_notes, mut crowded) = (self.with_notes, 0);
-        for (number, bit) in members(self.at_node) {
-            let flight = &mut self.flights[number];
-            let height = usize::from(flight.height);
-            let Some(node) =
-                view.nodes.get(flight.link.position()).filter(|_| height + FAN <= WAITING)
-            else {
-                crowded |= never(bit);
-                continue;
-            };
-            let (words, met) = flight.children::<R, G>(node, packing);
-            if !G::STOPS_AT_ANY {
-                prefetch(node, LINKS);
+        outlined!(R, {
+            let (view, packing) = (job.view, job.view.packing());
+            let (mut with_notes, mut crowded) = (self.with_notes, 0);
+            for (number, bit) in members(self.at_node) {
+                let flight = &mut self.flights[number];
+                let height = usize::from(flight.height);
+                let Some(node) =
+                    view.nodes.get(flight.link.position()).filter(|_| height + FAN <= WAITING)
+                else {
+                    crowded |= never(bit);
+                    continue;
+                };
+                let (words, met) = flight.children::<R, G>(node, packing);
+                if !G::STOPS_AT_ANY {
+                    prefetch(node, LINKS);
+                }
+                if let Some(out) = flight.stack[FLOOR + height..].first_chunk_mut() {
+                    flight.height = (height + compress::<R>(words, met, out)) as u8;
+                }
             }
-            if let Some(out) = flight.stack[FLOOR + height..].first_chunk_mut() {
-                flight.height = (height + compress(words, met, out)) as u8;
+            for (number, _) in members(crowded) {
+                self.flights[number].squeeze::<R, G>(job);
             }
-        }
-        for (number, _) in members(crowded) {
-            self.flights[number].squeeze::<R, G>(job);
-        }
-        for (number, bit) in members(self.at_leaf) {
-            let flight = &mut self.flights[number];
-            let notes = view.leaf(flight.link).candidates::<R>(
-                flight.sight(),
-                flight.depth_axis(),
-                flight.probe().reach,
-            );
-            flight.notes = notes as u16;
-            with_notes |= select_unpredictable(notes != 0, bit, 0);
-        }
-        let active = self.at_node | self.at_leaf | self.with_notes;
-        while with_notes.count_ones() as usize >= R::WIDTH
-            || with_notes != 0 && with_notes == active
-        {
-            with_notes = self.solve(job, with_notes);
-        }
-        let (mut at_node, mut going, last_place) = (0, 0, (view.nodes.len() * FAN).wrapping_sub(1));
-        for (number, bit) in members(active & !with_notes) {
-            let flight = &mut self.flights[number];
-            going |= select_unpredictable(flight.height != 0, bit, 0);
-            let Some(top) = flight
-                .stack
-                .get_mut(usize::from(flight.height)..)
-                .and_then(<[u32]>::first_chunk_mut)
-            else {
-                never(());
-                continue;
-            };
-            flight.link = if G::STOPS_AT_ANY {
-                Link(top[FLOOR - 1])
-            } else {
-                view.link(packing.place(take_least(top)).min(last_place))
-            };
-            flight.height = flight.height.saturating_sub(1);
-            at_node |= select_unpredictable(flight.link.is_node(), bit, 0);
-        }
-        if view.nodes.len() > CACHED_NODES {
-            members(going).for_each(|(number, _)| view.prefetch(self.flights[number].link));
-        }
-        (self.at_node, self.at_leaf, self.with_notes) =
-            (going & at_node, going & !at_node, with_notes);
+            for (number, bit) in members(self.at_leaf) {
+                let flight = &mut self.flights[number];
+                let notes = view.leaf(flight.link).candidates::<R>(
+                    flight.sight(),
+                    flight.depth_axis(),
+                    flight.probe().reach,
+                );
+                flight.notes = notes as u16;
+                with_notes |= select_unpredictable(notes != 0, bit, 0);
+            }
+            let active = self.at_node | self.at_leaf | self.with_notes;
+            while with_notes.count_ones() as usize >= R::WIDTH
+                || with_notes != 0 && with_notes == active
+            {
+                with_notes = self.solve(job, with_notes);
+            }
+            let (mut at_node, mut going, last_place) =
+                (0, 0, (view.nodes.len() * FAN).wrapping_sub(1));
+            for (number, bit) in members(active & !with_notes) {
+                let flight = &mut self.flights[number];
+                going |= select_unpredictable(flight.height != 0, bit, 0);
+                let Some(top) = flight
+                    .stack
+                    .get_mut(usize::from(flight.height)..)
+                    .and_then(<[u32]>::first_chunk_mut)
+                else {
+                    never(());
+                    continue;
+                };
+                flight.link = if G::STOPS_AT_ANY {
+                    Link(top[FLOOR - 1])
+                } else {
+                    view.link(packing.place(take_least(top)).min(last_place))
+                };
+                flight.height = flight.height.saturating_sub(1);
+                at_node |= select_unpredictable(flight.link.is_node(), bit, 0);
+            }
+            if view.nodes.len() > CACHED_NODES {
+                members(going).for_each(|(number, _)| view.prefetch(self.flights[number].link));
+            }
+            (self.at_node, self.at_leaf, self.with_notes) =
+                (going & at_node, going & !at_node, with_notes);
+        })
     }
 
     /// Solves one note for each of as many flights as there are lanes. Returns those that still have notes.
-    #[inline(never)]
+    #[inline(always)]
     fn solve<G: Goal, F: Filter>(&mut self, job: &mut Job<G, F>, mut set: Set) -> Set {
-        let Some(ray) = lanes_of(job.rays) else { return 0 };
-        let (mut rows, mut sources) = ([[0.0; FAN]; 9], [(0, 0, 0); FAN]);
-        let mut rays = [ray(0); FAN];
-        let (mut count, mut unfinished) = (0, 0);
-        while count < R::WIDTH
-            && let Some(flight) = self.flights.get_mut(set.trailing_zeros() as usize)
-        {
-            let (leaf, lane) =
-                (job.view.leaf(flight.link), flight.notes.trailing_zeros() as usize % FAN);
-            for (at, row) in rows.iter_mut().enumerate() {
-                row[count] = leaf.row(at)[lane];
-            }
-            rays[count] = ray(flight.ray);
-            sources[count] = (flight.ray, leaf.index(lane), set.trailing_zeros());
-            flight.notes &= flight.notes.wrapping_sub(1);
-            unfinished |= select_unpredictable(flight.notes != 0, set & set.wrapping_neg(), 0);
-            (count, set) = (count + 1, set & (set - 1));
-        }
-        let rays = Ray::<3, R>::gather(|lane| rays[lane]);
-        let corner =
-            |first: usize| Vector::from_fn(|axis| load_part::<R>(&rows[3 * axis + first], 0));
-        let (indices, packing) =
-            (|lane: usize| (sources[lane % FAN].0, sources[lane % FAN].1), job.view.packing());
-        job.solve(
-            (&rays, &Shear::new(&rays)),
-            [corner(0), corner(1), corner(2)],
-            (1 << count) - 1,
-            indices,
-            #[inline(always)]
-            |lane, answer| {
-                let number = (sources[lane % FAN].2 as usize).min(FLIGHTS - 1);
-                if G::STOPS_AT_ANY {
-                    (self.flights[number].height, self.flights[number].notes) = (0, 0);
-                    unfinished &= !(1 << number);
-                } else {
-                    self.flights[number].shorten(answer.limit(), packing);
+        outlined!(R, {
+            let Some(ray) = lanes_of(job.rays) else { return 0 };
+            let (mut rows, mut sources) = ([[0.0; FAN]; 9], [(0, 0, 0); FAN]);
+            let mut rays = [ray(0); FAN];
+            let (mut count, mut unfinished) = (0, 0);
+            while count < R::WIDTH
+                && let Some(flight) = self.flights.get_mut(set.trailing_zeros() as usize)
+            {
+                let (leaf, lane) =
+                    (job.view.leaf(flight.link), flight.notes.trailing_zeros() as usize % FAN);
+                for (at, row) in rows.iter_mut().enumerate() {
+                    row[count] = leaf.row(at)[lane];
                 }
-            },
-        );
-        set | unfinished
+                rays[count] = ray(flight.ray);
+                sources[count] = (flight.ray, leaf.index(lane), set.trailing_zeros());
+                flight.notes &= flight.notes.wrapping_sub(1);
+                unfinished |= select_unpredictable(flight.notes != 0, set & set.wrapping_neg(), 0);
+                (count, set) = (count + 1, set & (set - 1));
+            }
+            let rays = Ray::<3, R>::gather(inline!(|lane| rays[lane]));
+            let corner = helper!(|first: usize| {
+                Vector::from_fn(inline!(|axis| load_part::<R>(&rows[3 * axis + first], 0)))
+            });
+            let (indices, packing) =
+                (|lane: usize| (sources[lane % FAN].0, sources[lane % FAN].1), job.view.packing());
+            job.solve(
+                (&rays, &Shear::new(&rays)),
+                [corner(0), corner(1), corner(2)],
+                (1 << count) - 1,
+                indices,
+                inline!(|lane, answer| {
+                    let number = (sources[lane % FAN].2 as usize).min(FLIGHTS - 1);
+                    if G::STOPS_AT_ANY {
+                        (self.flights[number].height, self.flights[number].notes) = (0, 0);
+                        unfinished &= !(1 << number);
+                    } else {
+                        self.flights[number].shorten::<R>(answer.limit(), packing);
+                    }
+                }),
+            );
+            set | unfinished
+        })
     }
 }

@@ -38,7 +38,8 @@ impl Leaf<'_, ROWS> {
         let mut rows = [[0.0; FAN]; 6];
         for axis in 0..3 {
             for part in 0..FAN / R::WIDTH {
-                let corner = |corner: usize| load_part::<R>(self.three_rows(axis)[corner], part);
+                let corner =
+                    helper!(|corner: usize| load_part::<R>(self.three_rows(axis)[corner], part));
                 let (a, b, c) = (corner(0), corner(1), corner(2));
                 store_part(&mut rows[2 * axis], part, a.lesser(b).lesser(c));
                 store_part(&mut rows[2 * axis + 1], part, a.larger(b).larger(c));
@@ -56,8 +57,9 @@ impl Leaf<'_, ROWS> {
             if R::WIDTH == 1 && part >= self.count() {
                 break;
             }
-            let corners = self.turned(depth_axis, |row| load_part::<R>(row, part));
-            let margin = |sides| cull_margin(size(sides), R::splat(reach));
+            let corners = self.turned(depth_axis, inline!(|row| load_part::<R>(row, part)));
+            let margin =
+                helper!(|sides: [Vector<3, R>; 2]| cull_margin(size(sides), R::splat(reach)));
             let may_hit = sight.may_hit::<Triangle>(corners[0], Triangle::sides(corners), margin);
             lanes |= may_hit.bitmask() << (part * R::WIDTH);
         }

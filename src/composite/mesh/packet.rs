@@ -42,15 +42,16 @@ pub(super) fn likeness<R: Lanes>(
         return None;
     }
     let (leader, reach) = (rays.lane(0), probe.reach.lane(0));
-    let spread = |lanes: Vector<3, R>, first: Vector| (lanes - Vector::splat(first)).max_norm();
+    let spread =
+        helper!(|lanes: Vector<3, R>, first: Vector| (lanes - Vector::splat(first)).max_norm());
     let (apart, diverging) =
         (spread(rays.origin, leader.origin), spread(rays.direction, leader.direction));
     let width = apart + diverging * R::splat(reach * shear.d_per_z.lane(0).abs());
     let is_alike = width.at_most(R::splat((WIDEST * spacing).lesser(reach / 8.0)))
         & rays
             .direction
-            .zip(Vector::splat(leader.direction), R::flipsign)
-            .reduce(R::lesser)
+            .zip(Vector::splat(leader.direction), inline!(|value, sign| value.flipsign(sign)))
+            .least()
             .at_least(R::ZERO)
         & rays.min.at_least(R::ZERO)
         & rays.is_valid();
@@ -63,15 +64,12 @@ fn enclose<R: Lanes>(rays: &Ray<3, R>, apart: R, bounds: &Aabb) -> Probe {
     // On each axis, no ray enters a slab before the fastest does or leaves it after the slowest.
     // The two are lanes 0 and 1 of one probe.
     let (leader, mut extremes) = (rays.lane(0), Ray::<3, f32x4>::splat(&rays.lane(0)));
-    extremes.direction = Vector::from_fn(
-        #[inline(always)]
-        |axis| {
-            let steps = rays.direction[axis].abs();
-            let (fastest, slowest) = (steps.greatest(), (-steps).greatest());
-            f32x4::from([fastest, slowest, fastest, slowest])
-                .copysign(f32x4::splat(leader.direction[axis]))
-        },
-    );
+    extremes.direction = Vector::from_fn(inline!(|axis| {
+        let steps = rays.direction[axis].abs();
+        let (fastest, slowest) = (steps.greatest(), (-steps).greatest());
+        f32x4::from([fastest, slowest, fastest, slowest])
+            .copysign(f32x4::splat(leader.direction[axis]))
+    }));
     let extremes = extremes.within(f32x4::ZERO, f32x4::splat(rays.max.greatest()));
     let both = Probe::new(&extremes, Vector([f32x4::splat(apart.greatest()); 3]), bounds);
     let ratio = both.time_per_d.lane(0) / both.time_per_d.lane(1);
@@ -82,52 +80,55 @@ fn enclose<R: Lanes>(rays: &Ray<3, R>, apart: R, bounds: &Aabb) -> Probe {
 
 /// Answers runs from `first` on, for as long as they are bundles. Returns the rays that come next
 /// and are better scattered.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn trace<R: Lanes, G: Goal>(
     job: &mut Job<G, impl Filter>,
     first: usize,
     spacing: f32,
 ) -> Range<usize> {
-    for first in (first..job.rays.len()).step_by(R::WIDTH) {
-        let Some(run) = job.load::<R>(first) else { continue };
-        let Some(apart) = likeness(&run, spacing) else { return first..first + R::WIDTH };
-        if !walk(job, &run, enclose(&run.rays, apart, &job.view.bounds)) {
-            return first..first + PAUSE * R::WIDTH;
+    outlined!(R, {
+        for first in (first..job.rays.len()).step_by(R::WIDTH) {
+            let Some(run) = job.load::<R>(first) else { continue };
+            let Some(apart) = likeness(&run, spacing) else { return first..first + R::WIDTH };
+            if !walk(job, &run, enclose(&run.rays, apart, &job.view.bounds)) {
+                return first..first + PAUSE * R::WIDTH;
+            }
         }
-    }
-    job.rays.len()..job.rays.len()
+        job.rays.len()..job.rays.len()
+    })
 }
 
 /// Returns whether the run was answered within the budget.
-#[inline(never)]
+#[inline(always)]
 fn walk<R: Lanes, G: Goal>(job: &mut Job<G, impl Filter>, run: &Run<R>, mut bundle: Probe) -> bool {
-    let (view, octant, depth_axis) = (job.view, bundle.octant(), run.shear.depth_axis(0));
-    let (mut limits, mut tested) =
-        (R::select(Mask::from_bitmask(run.live), run.rays.max, -R::ONE), 0);
-    let flow = view.walk::<R, bool, LOOSE>(
-        &mut bundle,
-        #[inline(always)]
-        |leaf, place, bundle| {
-            let Some(parent) = view.nodes.get(place / FAN) else { return Continue(()) };
-            let probe = Probe { end: latest(limits, run.probe.time_per_d), ..run.probe };
-            let live = probe.meets(&child_box(parent, place)).bitmask() & run.live;
-            if live == 0 {
-                return Continue(());
-            }
-            let boxes = leaf.boxes::<R>();
-            let triangles = bundle.meet::<R>(octant, |row| &boxes[row % 6]).0 & leaf.lanes();
-            tested += triangles.count_ones() + 1;
-            if tested > BUDGET {
-                return Break(false);
-            }
-            let picks = sift(run, &leaf, triangles, depth_axis);
-            job.solve_picks(run, &leaf, picks, live, &mut limits);
-            let farthest = limits.greatest();
-            bundle.shorten(farthest);
-            if farthest < 0.0 { Break(true) } else { Continue(()) }
-        },
-    );
-    flow != Break(false)
+    outlined!(R, {
+        let (view, octant, depth_axis) = (job.view, bundle.octant(), run.shear.depth_axis(0));
+        let (mut limits, mut tested) =
+            (R::select(Mask::from_bitmask(run.live), run.rays.max, -R::ONE), 0);
+        let flow = view.walk::<R, bool, LOOSE>(
+            &mut bundle,
+            inline!(|leaf, place, bundle| {
+                let Some(parent) = view.nodes.get(place / FAN) else { return Continue(()) };
+                let probe = Probe { end: latest(limits, run.probe.time_per_d), ..run.probe };
+                let live = probe.meets(&child_box(parent, place)).bitmask() & run.live;
+                if live == 0 {
+                    return Continue(());
+                }
+                let boxes = leaf.boxes::<R>();
+                let triangles = bundle.meet::<R>(octant, |row| &boxes[row % 6]).0 & leaf.lanes();
+                tested += triangles.count_ones() + 1;
+                if tested > BUDGET {
+                    return Break(false);
+                }
+                let picks = sift(run, &leaf, triangles, depth_axis);
+                job.solve_picks(run, &leaf, picks, live, &mut limits);
+                let farthest = limits.greatest();
+                bundle.shorten(farthest);
+                if farthest < 0.0 { Break(true) } else { Continue(()) }
+            }),
+        );
+        flow != Break(false)
+    })
 }
 
 /// Which of some triangles each ray may meet, for rays that share their depth axis.
@@ -136,7 +137,8 @@ fn sift<R: Lanes>(run: &Run<R>, leaf: &Leaf<ROWS>, triangles: u32, depth_axis: u
     let (mut rows, mut margins) = ([[[0.0; FAN]; 3]; 2], [0.0; FAN]);
     let reach = R::splat(run.probe.reach.greatest());
     for part in 0..FAN / R::WIDTH {
-        let sides = Triangle::sides(leaf.turned(depth_axis, |row| load_part::<R>(row, part)));
+        let sides =
+            Triangle::sides(leaf.turned(depth_axis, inline!(|row| load_part::<R>(row, part))));
         store_part(&mut margins, part, cull_margin(size(sides) * R::splat(SHEARED_SIZE), reach));
         for (row, lanes) in
             rows.as_flattened_mut().iter_mut().zip([sides[0].0, sides[1].0].as_flattened())
@@ -146,12 +148,16 @@ fn sift<R: Lanes>(run: &Run<R>, leaf: &Leaf<ROWS>, triangles: u32, depth_axis: u
     }
     let mut picks = Picks::default();
     for triangle in set_bits(triangles.into()) {
-        let take = |row: &[f32; FAN]| R::splat(row[triangle % FAN]);
+        let take = helper!(|row: &[f32; FAN]| R::splat(row[triangle % FAN]));
         let [origin, ..] = leaf.turned(depth_axis, take);
-        let side = |side: usize| Vector::from_fn(|axis| take(&rows[side][axis]));
+        let side = helper!(|side: usize| Vector::from_fn(inline!(|axis| take(&rows[side][axis]))));
         picks.add(
             triangle,
-            run.shear.sight.may_hit::<Triangle>(origin, [side(0), side(1)], |_| take(&margins)),
+            run.shear.sight.may_hit::<Triangle>(
+                origin,
+                [side(0), side(1)],
+                inline!(|_| take(&margins)),
+            ),
         );
     }
     picks

@@ -79,11 +79,11 @@ impl Facet {
     #[inline]
     pub fn is_under(&self, point: Vector, margin: f32) -> bool {
         // Most points are outside, which shows without the borders' square roots.
-        let sides = Vector::<3>::from_fn(|edge| {
+        let sides = Vector::<3>::from_fn(inline!(|edge| {
             let (from, to) = (self.corners[edge], self.corners[(edge + 1) % 3]);
             self.normal.cross(to - from).dot(point - from)
-        });
-        let is_between = sides.reduce(f32::lesser) >= 0.0 || sides.reduce(f32::larger) <= 0.0;
+        }));
+        let is_between = sides.least() >= 0.0 || sides.most() <= 0.0;
         is_between && self.has_area() && self.borders().hold(point, margin)
     }
 }
@@ -92,13 +92,13 @@ impl Borders {
     /// How far inside each edge a point is.
     #[inline(always)]
     pub fn depths(&self, point: Vector) -> Vector {
-        Vector::from_fn(|edge| (point - self.corners[edge]).dot(self.inward[edge]))
+        Vector::from_fn(inline!(|edge| (point - self.corners[edge]).dot(self.inward[edge])))
     }
 
     /// Whether a point is inside each edge by `margin`, which may be negative.
     #[inline(always)]
     pub fn hold(&self, point: Vector, margin: f32) -> bool {
-        let is_inside = self.depths(point).reduce(f32::lesser) >= margin;
+        let is_inside = self.depths(point).least() >= margin;
         // Edges that are moved out meet far beyond a sharp corner.
         let is_past = |corner: usize| {
             let (at, others) = (self.corners[corner], [(corner + 1) % 3, (corner + 2) % 3]);
@@ -107,7 +107,6 @@ impl Borders {
             beyond(others[0]).lesser(beyond(others[1])) > -margin
         };
         is_inside
-            && (self.depths(point).reduce(f32::lesser) >= 0.0
-                || !(is_past(0) || is_past(1) || is_past(2)))
+            && (self.depths(point).least() >= 0.0 || !(is_past(0) || is_past(1) || is_past(2)))
     }
 }

@@ -137,9 +137,10 @@ impl<S: Support> Visitor<'_, S> {
 /// continuation of it. Normals whose cosine is at least `parallel` count as one.
 fn screens(facet: &Facet, eye: Vector, sight: &Ray, hit: &MeshHit, parallel: f32) -> bool {
     let (crossing, away) = (eye + sight.direction * hit.d, hit.normal.dot(sight.direction));
-    let depths =
-        Vector::<3>::from_fn(|at| (facet.corners[at] - crossing).dot(hit.normal).flipsign(away));
-    let (least, most) = (depths.reduce(f32::lesser), depths.reduce(f32::larger));
+    let depths = Vector::<3>::from_fn(inline!(|at| (facet.corners[at] - crossing)
+        .dot(hit.normal)
+        .flipsign(away)));
+    let (least, most) = (depths.least(), depths.most());
     let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
     // An eye on a fold is on both of its sides, which would each hide the other.
     let is_ahead = (away * hit.d).abs() > facet.slop;

@@ -7,7 +7,7 @@ use super::gather::{Clusters, Share, Spot, TRIANGLE_SHIFT};
 use super::internal_edges::{ALIKE, along};
 use super::visitor::{GROUP, Pending, Visitor};
 use crate::convex::{Contact, Manifold};
-use crate::lanes::Lanes;
+use crate::lanes::{Backend, Lanes};
 use crate::math::{Pose, Vector};
 use crate::shape::{Face, Support, Triangle};
 use crate::{Batch, QueryError};
@@ -42,8 +42,8 @@ impl Share<'_> {
     }
 }
 
-pub(super) fn find<R: Lanes, S: Support>(
-    batch: Batch<R>,
+pub(super) fn find<B: Backend, S: Support>(
+    batch: Batch<B>,
     visitor: &Visitor<S>,
     max_distance: f32,
     visit: &mut dyn FnMut(&Manifold),
@@ -108,7 +108,7 @@ impl<S: Support> Search<'_, S> {
     }
 
     #[inline(never)]
-    fn ask<R: Lanes>(&mut self, batch: Batch<R>, pending: &mut Pending) {
+    fn ask<B: Backend>(&mut self, batch: Batch<B>, pending: &mut Pending) {
         let mut answers = [Ok(None); GROUP];
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
         let pairs = pending.against(&self.visitor.shape);
@@ -293,8 +293,9 @@ fn clip(
                 }
             }
             let left = facet.normal.cross(edge);
-            let lefts = Vector::from_fn(|corner| (facet.corners[corner] - from.0).dot(left));
-            (least, most) = (least.zip(lefts, f32::lesser), most.zip(lefts, f32::larger));
+            let lefts =
+                Vector::from_fn(inline!(|corner| (facet.corners[corner] - from.0).dot(left)));
+            (least, most) = (least.lesser(lefts), most.larger(lefts));
             area += (from.0 - last.0).cross(edge);
         }
         (from, from_depths) = (to, to_depths);

@@ -17,7 +17,7 @@ use visitor::{Pending, Visitor};
 
 use super::{Mesh, MeshRef};
 use crate::convex::{Manifold, Motion};
-use crate::lanes::{Block, Lanes};
+use crate::lanes::{Backend, Block};
 use crate::math::{Aabb, Pose};
 use crate::shape::{Cuboid, Posed, Support};
 use crate::{Batch, QueryError};
@@ -109,7 +109,7 @@ impl Posed<MeshRef<'_>> {
 
 /// One shape against a mesh, with its triangles across lanes of a chosen width. A posed mesh's own methods
 /// are these at the best width.
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// Whether a shape shares a point with any triangle.
     pub fn mesh_overlap(
         self,

@@ -7,7 +7,7 @@ use super::internal_edges::along;
 use super::visitor::{GROUP, Pending, Visitor};
 use crate::composite::MeshRef;
 use crate::convex::{Contact, Impact, Motion};
-use crate::lanes::Lanes;
+use crate::lanes::{Backend, Lanes};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
 use crate::shape::{Outline, Posed, Support};
@@ -48,16 +48,13 @@ impl Motion {
             let ball =
                 Aabb { min: position, max: position }.grown(outline.swing() + outline.radius);
             let near = bounds.grown(self.turn.length() * outline.swing());
-            bounds = Aabb {
-                min: near.min.zip(ball.min, f32::larger),
-                max: near.max.zip(ball.max, f32::lesser),
-            };
+            bounds = Aabb { min: near.min.larger(ball.min), max: near.max.lesser(ball.max) };
         }
         (Ray::new(bounds.center(), self.translation).within(0.0, 1.0), bounds.half_extents())
     }
 }
 
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// [`mesh_sweep`](Self::mesh_sweep), which need not look past the time `until`.
     #[inline(never)]
     pub(crate) fn mesh_sweep_until(
@@ -152,7 +149,7 @@ impl<S: Support> Search<'_, S> {
     }
 
     #[inline(never)]
-    fn ask<R: Lanes>(&mut self, batch: Batch<R>, pending: &mut Pending) {
+    fn ask<B: Backend>(&mut self, batch: Batch<B>, pending: &mut Pending) {
         let mut answers = [Ok(None); GROUP];
         let answers = answers.get_mut(..pending.len()).unwrap_or_default();
 

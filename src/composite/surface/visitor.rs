@@ -4,10 +4,11 @@ use core::ops::ControlFlow;
 
 use super::facet::Facet;
 use crate::composite::MeshRef;
+use crate::convex::tolerance::tolerance;
 use crate::convex::{Contact, Pairs};
 use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::math::{Aabb, Matrix, Pose, Vector};
-use crate::shape::{Outline, Posed, Support, Triangle};
+use crate::shape::{Body, Outline, Posed, Support, Triangle};
 use crate::{Error, QueryError};
 
 /// Triangles are asked this many at a time at every width, so that their order never changes.
@@ -28,17 +29,16 @@ pub(super) struct Visitor<'a, S> {
     /// From this frame to the world.
     pub world_axes: Matrix<3>,
     pub world_origin: Vector,
-    /// The part of each triangle's slop that does not depend on the triangle.
+    /// A slop is twice what a convex query may be off by. This is the part that does not depend on the triangle.
     least_slop: f32,
 }
 
-/// Twice what a convex query may be off by, as shares of the shape's size and of the pair's span.
-const SIZE_SLOP: f32 = 2e-4;
-const SPAN_SLOP: f32 = 4e-6;
-
 impl<'a, S: Support> Visitor<'a, S> {
     pub fn new(mesh: &Posed<MeshRef<'a>>, shape: &'a Posed<S>) -> Result<Self, QueryError> {
-        let (outline, world_axes) = (shape.checked_outline()?, mesh.pose.rotation.matrix());
+        let (outline, world_axes) = (
+            Body::new(&shape).check().map(|()| shape.shape.outline())?,
+            mesh.pose.rotation.matrix(),
+        );
         let origin = world_axes.apply_inverse(shape.pose.position - mesh.pose.position);
         if !(mesh.pose.is_valid() && origin.is_finite()) {
             return Err(QueryError::BadPlacement);
@@ -55,8 +55,7 @@ impl<'a, S: Support> Visitor<'a, S> {
             world_axes,
             world_origin: shape.pose.position,
             // The mesh's own corners were rounded at their distance from its origin.
-            least_slop: SIZE_SLOP * outline.size()
-                + SPAN_SLOP * outline.reach()
+            least_slop: 2.0 * tolerance(outline.size(), outline.reach())
                 + f32::EPSILON * origin.max_norm(),
         })
     }
@@ -64,7 +63,7 @@ impl<'a, S: Support> Visitor<'a, S> {
     /// The slop of a triangle that reaches so far from the shape's position.
     #[inline(always)]
     pub fn slop(&self, reach: f32) -> f32 {
-        self.least_slop + SPAN_SLOP * reach
+        self.least_slop + 2.0 * tolerance(0.0, reach)
     }
 
     /// A triangle of the mesh in this frame, turned towards the shape.

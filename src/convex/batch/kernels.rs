@@ -1,250 +1,234 @@
 //! Each convex query for one pair a lane, beside the single query that takes the lanes it leaves.
 
-use super::group::{Group, Query};
-use crate::convex::Impact;
-use crate::convex::Motion;
-use crate::convex::Scratch;
+use super::driver::{Answer, Group, Kernel};
+use crate::QueryError;
 use crate::convex::contact::{self, WarmStart};
-use crate::convex::distance;
 use crate::convex::estimate::{self, Estimates, PenetrationEstimate};
-use crate::convex::overlap;
-use crate::convex::solver::epa;
+use crate::convex::method::Query;
+use crate::convex::solver::difference::in_own_frame;
 use crate::convex::solver::gjk::Gjk;
-use crate::convex::solver::linear_cast;
-use crate::convex::solver::mpr;
-use crate::convex::solver::mpr::Until;
-use crate::convex::solver::witness::{Contact, Contacts, Witness};
-use crate::convex::sweep;
-use crate::lanes::{Lanes, Mask};
-use crate::math::{Pose, Vector};
-use crate::shape::{Columns, Core, HalfSpace, Outline, Posed, Support};
-use crate::{Error, QueryError};
+use crate::convex::solver::mpr::{self, Until};
+use crate::convex::solver::witness::{Contact, Witness};
+use crate::convex::solver::{epa, linear_cast};
+use crate::convex::{Impact, Motion, Scratch, distance, overlap, sweep};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask};
+use crate::math::Vector;
+use crate::shape::{Body, HalfSpace, Kind, Proxy};
 
-pub(crate) struct Overlap;
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<bool, QueryError>>>
-    Query<D, A, B, T> for Overlap
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let room = &mut [Columns::new(), Columns::new()];
-        let (frame, probe, lanes) = group.difference_in(room, a, b);
-        let (known, overlapping) = overlap::overlaps(&frame, &probe, lanes);
-        let overlapping = overlapping.bitmask();
-        group.write_all::<R, T>(known, answers, |lane| Ok(overlapping >> lane & 1 != 0).into())
+/// Answers the `known` lanes: those in `some` by `found`, and the rest with `None`.
+#[inline(always)]
+fn give<T: Copy, M: Mask>(
+    answer: Answer<Option<T>>,
+    known: M,
+    some: M,
+    found: impl Fn(usize) -> T,
+) {
+    let mut all = [None; MAX_WIDTH];
+    for lane in some.indices() {
+        all[lane % MAX_WIDTH] = Some(found(lane));
     }
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        overlap::overlap(a, b).into()
+    answer(known.bitmask(), &all);
+}
+
+pub(super) struct Overlap<const COPIES_HULLS: bool>;
+
+impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULLS> {
+    type Found = bool;
+    const QUERY: Query = Query::Overlap;
+    const COPIES_HULLS: bool = COPIES_HULLS;
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<bool>) {
+        let (pair, lanes) = group.difference();
+        let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes);
+        answer(known.bitmask(), &overlapping.bitmask());
+    }
+
+    #[inline(always)]
+    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+        overlap::one(a, b)
     }
 }
 
-pub(crate) struct Estimate;
+pub(super) struct Estimate;
 
-impl<const D: usize, A: Support<D>, B: Support<D>, T> Query<D, A, B, T> for Estimate
-where
-    T: From<Result<Option<PenetrationEstimate<D>>, QueryError>>,
-{
+impl<const D: usize> Kernel<D> for Estimate {
+    type Found = Option<PenetrationEstimate<D>>;
+    const QUERY: Query = Query::Estimate;
     const DEFERS: bool = true;
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+        let (pair, lanes) = group.difference();
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
-        let portal = mpr::search(&frame, &probe, lanes, Until::Surface { fewest });
-        let apart = group.write(portal.apart, answers, |_| Ok(None).into());
+        let portal = mpr::search(&pair, lanes, Until::Surface { fewest });
         if portal.overlapping.none() {
-            return apart;
+            return answer(portal.apart.bitmask(), &[None; MAX_WIDTH]);
         }
-        let estimates = Estimates::new(&frame, &portal);
-        apart
-            | group.write(portal.overlapping, answers, |lane| Ok(Some(estimates.lane(lane))).into())
+        let (estimates, known) =
+            (Estimates::new(&pair, &portal), portal.apart | portal.overlapping);
+        give(answer, known, portal.overlapping, inline!(|lane| estimates.lane(lane)));
     }
 
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        estimate::estimate_penetration(a, b).into()
-    }
-}
-
-pub(crate) struct Distance;
-
-impl<const D: usize, A: Support<D>, B: Support<D>, T: From<Result<f32, QueryError>>>
-    Query<D, A, B, T> for Distance
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let room = &mut [Columns::new(), Columns::new()];
-        let (frame, probe, lanes) = group.difference_in(room, a, b);
-        let (distances, known) = distance::distances(&frame, &probe, lanes);
-        group.write_all::<R, T>(known, answers, |lane| Ok(distances.lane(lane)).into())
-    }
-
-    fn one(&mut self, _: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        distance::distance(a, b).into()
+    #[inline(always)]
+    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
+        estimate::one(a, b)
     }
 }
 
-pub(crate) struct Touch<'a, const D: usize, const VERTICES: usize, F> {
-    max_distance: f32,
+pub(super) struct Distance;
+
+impl<const D: usize> Kernel<D> for Distance {
+    type Found = f32;
+    const QUERY: Query = Query::Distance;
+    const COPIES_HULLS: bool = true;
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<f32>) {
+        let (pair, lanes) = group.difference();
+        let (distances, known) = distance::distances(group.method, &pair, lanes);
+        let mut found = [0.0; MAX_WIDTH];
+        found[..R::WIDTH].copy_from_slice(distances.as_slice());
+        answer(known.bitmask(), &found);
+    }
+
+    #[inline(always)]
+    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
+        distance::one(a, b)
+    }
+}
+
+pub(super) struct Contacts<'a, const D: usize, const VERTICES: usize> {
+    pub max_distance: f32,
     /// Empty for a cold batch.
-    warm: &'a mut [WarmStart<D>],
-    scratch: &'a mut [Scratch<VERTICES>],
-    /// Makes the answer from the pair and its contact.
-    finish: F,
+    pub warm: &'a mut [WarmStart<D>],
+    pub scratch: &'a mut [Scratch<VERTICES>],
 }
 
-impl<'a, const D: usize, const VERTICES: usize, F> Touch<'a, D, VERTICES, F> {
-    pub fn new(
-        max_distance: f32,
-        warm: &'a mut [WarmStart<D>],
-        scratch: &'a mut [Scratch<VERTICES>],
-        finish: F,
-    ) -> Result<Self, Error> {
-        match (scratch.is_empty(), max_distance.is_nan()) {
-            (true, _) => Err(Error::Capacity { needed: 1 }),
-            (_, true) => Err(QueryError::BadPlacement.into()),
-            _ => Ok(Self { max_distance, warm, scratch, finish }),
+impl<const D: usize, const VERTICES: usize> Contacts<'_, D, VERTICES> {
+    #[inline(always)]
+    fn warm_normals<R: Lanes>(&self, indices: &[usize; MAX_WIDTH]) -> Vector<D, R> {
+        if self.warm.is_empty() {
+            return Vector::ZERO;
         }
-    }
-
-    /// The contacts, where they are settled, and where within the limit. Out of line, so that its stack
-    /// is free again when they are finished.
-    #[inline(never)]
-    fn contacts<R: Lanes, A: Support<D>, B: Support<D>>(
-        &mut self,
-        group: &Group<'_, D, A, B>,
-    ) -> (Contacts<D, R>, R::Mask, R::Mask) {
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
-        let (frame, probe, lanes) = group.difference(a, b);
-        let mut warm = Vector::ZERO;
-        if !self.warm.is_empty() {
-            warm = Vector::gather(|lane| {
-                self.warm.get(group.index(lane)).map_or(Vector::ZERO, |warm| warm.normal)
-            });
-        }
-        let mut witness = Witness::new();
-        let mut nearest = Gjk::new();
-        contact::separate(
-            &frame,
-            &probe,
-            self.max_distance,
-            warm,
-            lanes,
-            &mut nearest,
-            &mut witness,
-        );
-        if nearest.near.any() {
-            epa::expand(&frame, &probe, &nearest, self.scratch, &mut witness);
-        }
-        if !self.warm.is_empty() {
-            let normal = witness.normal;
-            group.write(witness.settled, self.warm, |lane| WarmStart { normal: normal.lane(lane) });
-        }
-        (
-            witness.contacts(&frame),
-            witness.settled,
-            contact::is_within(&frame, &witness, self.max_distance),
-        )
+        Vector::gather(inline!(|lane| self
+            .warm
+            .get(indices[lane])
+            .map_or(Vector::ZERO, |warm| warm.normal)))
     }
 }
 
-impl<const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T, F, U> Query<D, A, B, T>
-    for Touch<'_, D, VERTICES, F>
-where
-    F: Fn(&Posed<A, D>, &Posed<B, D>, Contact<D>) -> U,
-    T: From<Result<Option<U>, QueryError>>,
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let &(ref contacts, settled, within) = &self.contacts::<R, A, B>(group);
-        group.write(settled & !within, answers, |_| Ok(None).into())
-            | group.write(settled & within, answers, |lane| {
-                let (a, b) = group.pair(lane);
-                Ok(Some((self.finish)(a, b, contacts.lane(lane, true)))).into()
-            })
+impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTICES> {
+    type Found = Option<Contact<D>>;
+    const QUERY: Query = Query::Contact;
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+        let (pair, lanes) = group.difference();
+        let (mut witness, limit) = (Witness::new(), self.max_distance);
+        let mut gjk = Gjk::new();
+        in_own_frame::<R>(inline!(|| {
+            let warm = self.warm_normals(group.indices);
+            contact::separate(group.method, &pair, limit, warm, lanes, &mut gjk, &mut witness);
+        }));
+        if gjk.near.any() {
+            in_own_frame::<R>(inline!(|| {
+                epa::expand(&pair, &gjk, self.scratch, &mut witness);
+            }));
+        }
+        for lane in witness.settled.indices().take(self.warm.len()) {
+            if let Some(warm) = self.warm.get_mut(group.indices[lane % MAX_WIDTH]) {
+                warm.normal = witness.normal.lane(lane);
+            }
+        }
+        in_own_frame::<R>(inline!(|| {
+            let (contacts, known) = (witness.contacts(&pair), witness.settled);
+            let within = known & contact::is_within(&pair, &witness, limit);
+            give(answer, known, within, inline!(|lane| contacts.lane(lane, true)));
+        }));
     }
-    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
+
+    #[inline(always)]
+    fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
         let mut cold = WarmStart::COLD;
         let warm = self.warm.get_mut(index).unwrap_or(&mut cold);
-        let scratch = self.scratch.first_mut().ok_or(QueryError::Undecided);
-        let found = scratch.and_then(|scratch| scratch.contact(a, b, self.max_distance, warm));
-        found.map(|contact| contact.map(|contact| (self.finish)(a, b, contact))).into()
+        let scratch = self.scratch.first_mut().ok_or(QueryError::Undecided)?;
+        contact::one(a, b, self.max_distance, warm, scratch)
     }
 }
 
-/// Holds the function from a pair's index to its motions.
-pub(crate) struct Sweep<F, const VERTICES: usize>(pub F);
+/// The motions of each pair, or of all if there is just one entry.
+pub(super) struct Sweep<'a, const D: usize, const VERTICES: usize>(pub &'a [[Motion<D>; 2]]);
 
-impl<'a, const D: usize, const VERTICES: usize, A: Support<D>, B: Support<D>, T, F>
-    Query<D, A, B, T> for Sweep<F, VERTICES>
-where
-    F: Fn(usize) -> &'a [Motion<D>; 2],
-    T: From<Result<Option<Impact<D>>, QueryError>>,
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, A, B>, answers: &mut [T]) -> u32 {
-        let motions = |lane: usize| self.0(group.index(lane));
-        let gather = |side: usize| {
-            (
-                Vector::gather(|lane| motions(lane)[side].translation),
-                Vector::<3, R>::gather(|lane| motions(lane)[side].turn),
-            )
-        };
-        let ((a_translation, a_turn), (b_translation, b_turn)) = (gather(0), gather(1));
-        let motion = b_translation - a_translation;
-        let (a, b) = (&group.pack_a::<R>(), &group.pack_b());
+impl<const D: usize, const VERTICES: usize> Sweep<'_, D, VERTICES> {
+    #[inline(always)]
+    fn motions(&self, index: usize) -> &[Motion<D>; 2] {
+        self.0.get(index).or(self.0.first()).unwrap_or(&[Motion::NONE; 2])
+    }
+}
+
+impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES> {
+    type Found = Option<Impact<D>>;
+    const QUERY: Query = Query::Sweep;
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+        let motion = |lane: usize, side: usize| &self.motions(group.indices[lane])[side];
+        let translation =
+            helper!(|side: usize| Vector::gather(inline!(|lane| motion(lane, side).translation)));
         // Turning a ball about its centre changes nothing.
-        let is_still = |turn: Vector<3, R>, outline: &Outline<D, R>| {
-            turn.taxicab_length().equals(R::ZERO)
-                | (outline.is(Core::Ball) & turn.dot(turn).finite())
-        };
-        let straight = group.lanes::<R>()
-            & is_still(a_turn, &a.outline)
-            & is_still(b_turn, &b.outline)
-            & motion.is_finite();
+        let is_still = helper!(|side: usize, shape: &Proxy<D, R>| {
+            let turn = Vector::<3, R>::gather(inline!(|lane| motion(lane, side).turn));
+            turn.taxicab_length().equals(R::ZERO) | (shape.is(Kind::BALL) & turn.dot(turn).finite())
+        });
+        let (a_translation, [a, b]) = (translation(0), group.shapes);
+        let motion = translation(1) - a_translation;
+        let straight = group.lanes & is_still(0, a) & is_still(1, b) & motion.is_finite();
         if straight.none() {
-            return 0;
+            return;
         }
-        let (frame, probe, lanes) = group.difference(a, b);
-        let slide = linear_cast::search(&frame, &probe, motion, R::ONE, lanes & straight);
-        let contacts = sweep::touches(&frame, &slide, a_translation);
-        let impact = |lane: usize| Impact {
-            time: slide.time.lane(lane),
-            contact: contacts.lane(lane, true),
-            at_start: false,
-        };
-        group.write(slide.missed, answers, |_| Ok(None).into())
-            | group.write(slide.hit, answers, |lane| Ok(Some(impact(lane))).into())
+        let (pair, lanes) = group.difference();
+        let cast = linear_cast::search(group.method, &pair, motion, R::ONE, lanes & straight);
+        let contacts = sweep::touches(&pair, &cast, a_translation);
+        give(
+            answer,
+            cast.missed | cast.hit,
+            cast.hit,
+            inline!(|lane| {
+                let (time, contact) = (cast.time.lane(lane), contacts.lane(lane, true));
+                Impact { time, contact, at_start: false }
+            }),
+        );
     }
 
-    fn one(&mut self, index: usize, a: &Posed<A, D>, b: &Posed<B, D>) -> T {
-        sweep::one::<D, VERTICES>(a, b, *self.0(index)).into()
+    #[inline(always)]
+    fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
+        sweep::one::<D, VERTICES>(a, b, *self.motions(index))
     }
 }
 
-/// Takes each shape as a pair with itself, and looks only at the first.
-pub(crate) struct Ground<'a, const D: usize> {
+/// Takes each shape as a pair with a point, which it ignores.
+pub(super) struct Ground<'a, const D: usize> {
     pub given: &'a HalfSpace<D>,
     pub unit: HalfSpace<D>,
     pub max_distance: f32,
 }
 
-impl<const D: usize, S: Support<D>, T: From<Result<Option<Contact<D>>, QueryError>>>
-    Query<D, S, S, T> for Ground<'_, D>
-{
-    #[inline(never)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<'_, D, S, S>, answers: &mut [T]) -> u32 {
-        let (packed, pose) = (group.pack_a::<R>(), Pose::gather(|lane| &group.pair(lane).0.pose));
+impl<const D: usize> Kernel<D> for Ground<'_, D> {
+    type Found = Option<Contact<D>>;
+    /// It has one method for all, so that all groups but the last are full.
+    const QUERY: Query = Query::Estimate;
+
+    #[inline(always)]
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
         let (contacts, valid, within) =
-            self.unit.contacts(&packed, pose, self.max_distance, group.lanes::<R>());
-        group.write(valid & !within, answers, |_| Ok(None).into())
-            | group
-                .write(valid & within, answers, |lane| Ok(Some(contacts.lane(lane, true))).into())
+            self.unit.contacts(group.shapes[1], &group.pose(1), self.max_distance, group.lanes);
+        give(answer, valid, valid & within, inline!(|lane| contacts.lane(lane, true)));
     }
 
-    fn one(&mut self, _: usize, shape: &Posed<S, D>, _: &Posed<S, D>) -> T {
-        self.given.contact(shape, self.max_distance).into()
+    #[inline(always)]
+    fn one(&mut self, _: usize, _: &Body<D>, shape: &Body<D>) -> Result<Self::Found, QueryError> {
+        self.given.contact_with(shape, self.max_distance)
     }
 }

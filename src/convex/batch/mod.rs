@@ -1,29 +1,23 @@
 //! The batch forms of the convex queries.
 
-mod group;
+mod buckets;
+mod driver;
 mod kernels;
 mod narrow;
 pub(crate) mod pairs;
 
-use crate::convex::Contact;
-use crate::convex::Impact;
-use crate::convex::Manifold;
-use crate::convex::Motion;
-use crate::convex::Pairs;
-use crate::convex::PenetrationEstimate;
-use crate::convex::Scratch;
-use crate::convex::ShapeHit;
-use crate::convex::WarmStart;
-use crate::convex::Zipped;
-use crate::convex::cast::Hits;
-use crate::convex::solver::polytope::DEFAULT_VERTICES;
-use crate::lanes::{Batch, Lanes, Mask, Register, f32x8};
-use crate::math::{Pose, Vector};
+use driver::{Kernel, answer_all, load};
+use kernels::{Contacts, Distance, Estimate, Ground, Overlap, Sweep};
+use pairs::{OneToMany, Pairs};
+
+use super::cast::Hits;
+use super::solver::polytope::DEFAULT_VERTICES;
+use super::{Contact, Impact, Manifold, Motion, PenetrationEstimate, Scratch, ShapeHit, WarmStart};
+use crate::lanes::{Backend, Batch, Lanes, Mask};
+use crate::math::Pose;
 use crate::ray::Ray;
-use crate::shape::{HalfSpace, Posed, Support};
+use crate::shape::{Body, HalfSpace, Point, Posed, Proxy, Support};
 use crate::{Error, QueryError};
-use group::{LONG_RUN, Query, SHORT_RUN, answer_all};
-use kernels::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
 
 /// Convex pairs. Each call writes one answer for each pair, in the pairs' order, with the single query's
 /// bits. An answer's type is the single query's `Result`, or any type that converts from it.
@@ -38,14 +32,14 @@ use kernels::{Distance, Estimate, Ground, Overlap, Sweep, Touch};
 /// assert_eq!(answers, [Ok(true), Ok(true), Ok(false), Ok(false)]);
 /// # Ok::<(), crampon::Error>(())
 /// ```
-impl<R: Lanes> Batch<R> {
+impl<B: Backend> Batch<B> {
     /// [`overlap`](crate::convex::overlap) for each pair.
     pub fn overlap<const D: usize>(
         self,
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<bool, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Overlap)
+        self.answer(pairs, answers, Overlap::<true>)
     }
 
     /// [`estimate_penetration`](crate::convex::estimate_penetration) for each pair.
@@ -54,7 +48,7 @@ impl<R: Lanes> Batch<R> {
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<Option<PenetrationEstimate<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Estimate)
+        self.answer(pairs, answers, Estimate)
     }
 
     /// [`distance`](crate::convex::distance) for each pair.
@@ -63,7 +57,7 @@ impl<R: Lanes> Batch<R> {
         pairs: &(impl Pairs<D> + ?Sized),
         answers: &mut [impl From<Result<f32, QueryError>>],
     ) -> Result<(), Error> {
-        answer_all::<D, LONG_RUN, R, _, _, _>(pairs, answers, Distance)
+        self.answer(pairs, answers, Distance)
     }
 
     /// [`contact_within`](crate::convex::contact_within) for each pair; `max_distance` may be infinite.
@@ -76,7 +70,7 @@ impl<R: Lanes> Batch<R> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        Self::touch(pairs, answers, Touch::new(max_distance, &mut [], scratch, as_is)?)
+        self.contacts(pairs, answers, (max_distance, &mut [], scratch), |_, found| found.into())
     }
 
     /// [`contact`](Self::contact) with a [`WarmStart`] for each pair, which it reads and renews.
@@ -89,7 +83,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        Self::touch(pairs, answers, Touch::new(max_distance, warm, scratch, as_is)?)
+        self.contacts(pairs, answers, (max_distance, warm, scratch), |_, found| found.into())
     }
 
     /// [`manifold`](crate::convex::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
@@ -104,24 +98,28 @@ impl<R: Lanes> Batch<R> {
         if !warm.is_empty() {
             Error::check_length(answers.len(), warm.len())?;
         }
-        let around = |a: &Posed<P::A, D>, b: &Posed<P::B, D>, contact: Contact<D>| {
-            Manifold::around(a, b, &contact, max_distance)
-        };
-        Self::touch(pairs, answers, Touch::new(max_distance, warm, scratch, around)?)
+        self.contacts(pairs, answers, (max_distance, warm, scratch), |index, found| {
+            let around = |(contact, (a, b))| Manifold::around(a, b, &contact, max_distance);
+            found.map(|contact| contact.zip(pairs.pair(index)).map(around)).into()
+        })
     }
 
-    /// Where sixteen lanes take several registers, a contact spills past its 16 KiB of stack, so it runs at eight.
+    /// Finds each pair's contact, of which `finish` makes its answer.
     #[inline(always)]
-    fn touch<const D: usize, P: Pairs<D> + ?Sized, T>(
+    fn contacts<const D: usize, const VERTICES: usize, P: Pairs<D> + ?Sized, T>(
+        self,
         pairs: &P,
         answers: &mut [T],
-        query: impl Query<D, P::A, P::B, T>,
+        (max_distance, warm, scratch): (f32, &mut [WarmStart<D>], &mut [Scratch<VERTICES>]),
+        finish: impl Fn(usize, Result<Option<Contact<D>>, QueryError>) -> T,
     ) -> Result<(), Error> {
-        if const { R::WIDTH == 16 && Register::WIDTH != 16 } {
-            answer_all::<D, SHORT_RUN, f32x8, _, _, _>(pairs, answers, query)
-        } else {
-            answer_all::<D, SHORT_RUN, R, _, _, _>(pairs, answers, query)
+        if scratch.is_empty() {
+            return Err(Error::Capacity { needed: 1 });
+        } else if max_distance.is_nan() {
+            return Err(QueryError::BadPlacement.into());
         }
+        let kernel = Contacts { max_distance, warm, scratch };
+        self.answer_with(pairs, answers, kernel, finish)
     }
 
     /// [`sweep`](crate::convex::sweep) for each pair, with the motions of its a and its b at the same index.
@@ -133,12 +131,7 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<Impact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), motions.len())?;
-        let motions = |index: usize| motions.get(index).unwrap_or(&[Motion::NONE; 2]);
-        answer_all::<D, SHORT_RUN, R, _, _, _>(
-            pairs,
-            answers,
-            Sweep::<_, DEFAULT_VERTICES>(motions),
-        )
+        self.answer(pairs, answers, Sweep::<D, DEFAULT_VERTICES>(motions))
     }
 
     /// [`HalfSpace::contact`] for each shape.
@@ -149,8 +142,8 @@ impl<R: Lanes> Batch<R> {
         max_distance: f32,
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        let query = Ground { given: ground, unit: ground.checked(max_distance)?, max_distance };
-        answer_all::<D, LONG_RUN, R, _, _, _>(&Zipped(shapes, shapes), answers, query)
+        let kernel = Ground { given: ground, unit: ground.checked(max_distance)?, max_distance };
+        self.answer(&OneToMany(&Point.at(Pose::IDENTITY), shapes), answers, kernel)
     }
 
     /// [`Posed::cast`] for each ray.
@@ -161,48 +154,79 @@ impl<R: Lanes> Batch<R> {
         answers: &mut [impl From<Result<Option<ShapeHit<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
-        if let ([ray], [answer]) = (rays, &mut *answers)
-            && let found @ Ok(_) = shape.cast(ray)
-        {
-            *answer = found.into();
-            return Ok(());
-        }
-        shape.checked_outline()?;
-        let mut places = answers.chunks_mut(R::WIDTH);
-        for rays in rays.chunks(R::WIDTH) {
-            let answers = places.next().unwrap_or_default();
-            // One or two rays are faster alone.
-            let [_, _, .., last] = rays else {
-                answers
-                    .iter_mut()
-                    .zip(rays)
-                    .for_each(|(answer, ray)| *answer = shape.cast(ray).into());
-                continue;
-            };
-            let ray = |lane: usize| rays.get(lane).unwrap_or(last);
-            let (origin, min) = Vector::from_rows(|lane| ray(lane).origin.padded(ray(lane).min));
-            let (direction, max) =
-                Vector::from_rows(|lane| ray(lane).direction.padded(ray(lane).max));
-            let (packed, pose) = (S::pack::<R>(|_| &shape.shape), Pose::gather(|_| &shape.pose));
-            let hits = Hits::new(
-                packed,
-                pose,
-                &Ray { origin, min, direction, max },
-                Mask::from_bitmask((1 << rays.len()) - 1),
-            );
-            answers
-                .iter_mut()
-                .enumerate()
-                .for_each(|(lane, answer)| *answer = hits.lane(lane).into());
-        }
+        Body::new(&shape).check()?;
+        dispatch!(B, |lanes| cast_all(lanes, shape, rays, answers));
+        Ok(())
+    }
+
+    /// Writes each pair's answer as the kernel gives it.
+    #[inline(always)]
+    fn answer<const D: usize, K: Kernel<D>, T: From<Result<K::Found, QueryError>>>(
+        self,
+        pairs: &(impl Pairs<D> + ?Sized),
+        answers: &mut [T],
+        kernel: K,
+    ) -> Result<(), Error> {
+        self.answer_with(pairs, answers, kernel, |_, found| found.into())
+    }
+
+    #[inline(always)]
+    fn answer_with<const D: usize, K: Kernel<D>, T>(
+        self,
+        pairs: &(impl Pairs<D> + ?Sized),
+        answers: &mut [T],
+        mut kernel: K,
+        finish: impl Fn(usize, Result<K::Found, QueryError>) -> T,
+    ) -> Result<(), Error> {
+        let count = pairs.count()?;
+        Error::check_length(count, answers.len())?;
+        let write = helper!(|index: usize, found| {
+            if let Some(place) = answers.get_mut(index) {
+                *place = finish(index, found);
+            }
+        });
+        dispatch!(B, |lanes| answer_all(lanes, pairs, count, &mut kernel, write));
         Ok(())
     }
 }
 
-pub(crate) fn as_is<const D: usize, A, B>(
-    _: &Posed<A, D>,
-    _: &Posed<B, D>,
-    contact: Contact<D>,
-) -> Contact<D> {
-    contact
+#[inline(always)]
+fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
+    _: Batch<R>,
+    shape: &Posed<S, D>,
+    rays: &[Ray<D>],
+    answers: &mut [impl From<Result<Option<ShapeHit<D>>, QueryError>>],
+) {
+    // One or two rays are faster alone.
+    let groups = if R::WIDTH == 1 { 0 } else { rays.len().saturating_sub(2).div_ceil(R::WIDTH) };
+    if groups > 0 {
+        let pose = &Pose::gather(|_| &shape.pose);
+        let cast = helper!(|shape: &Proxy<D, R>| {
+            let mut places = answers.chunks_mut(R::WIDTH);
+            for rays in rays.chunks(R::WIDTH).take(groups) {
+                let hits = cast_lanes(shape, pose, rays);
+                for (lane, answer) in places.next().into_iter().flatten().enumerate() {
+                    *answer = hits.lane(lane).into();
+                }
+            }
+        });
+        load::<D, R, S, 0>(|_| &shape.shape, cast);
+    }
+    for (ray, answer) in rays.iter().zip(answers).skip(groups * R::WIDTH) {
+        *answer = shape.cast(ray).into();
+    }
+}
+
+/// Casts up to one ray a lane.
+#[inline(always)]
+fn cast_lanes<const D: usize, R: Lanes>(
+    shape: &Proxy<D, R>,
+    pose: &Pose<D, R>,
+    rays: &[Ray<D>],
+) -> Hits<D, R> {
+    outlined!(R, {
+        let spare = &Ray::default();
+        let lanes = Ray::gather(inline!(|lane| rays.get(lane).unwrap_or(spare)));
+        Hits::new(shape, pose, &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
+    })
 }

@@ -1,48 +1,50 @@
 //! Batch calls for queries that hold a tree walk and working memory of their own on the stack.
 //!
 //! At sixteen lanes these calls take over 10 KiB, which would put the whole query past its 16 KiB. Here they run
-//! at fewer, sort short runs, and are out of line, so that their stack is free again when the answers are used.
+//! at fewer, and are out of line, so that their stack is free again when the answers are used.
 
-use super::as_is;
-use super::group::answer_all;
-use super::kernels::{Overlap, Sweep, Touch};
-use crate::convex::Contact;
-use crate::convex::Impact;
-use crate::convex::Motion;
-use crate::convex::Pairs;
-use crate::convex::Scratch;
-use crate::convex::ShapeHit;
-use crate::lanes::{Lanes, f32x4, f32x8};
+use super::driver::Kernel;
+use super::kernels::{Contacts, Overlap, Sweep};
+use crate::convex::{Contact, Impact, Motion, Pairs, Scratch, ShapeHit};
+use crate::lanes::backend::Narrow;
+use crate::lanes::{Backend, Lanes, f32x4};
 use crate::ray::Ray;
 use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
 
 type Answers<'a, T> = &'a mut [Result<T, QueryError>];
 
-/// The most pairs that these callers have at a time.
-const RUN: usize = 32;
 /// A triangle and a shape seldom need a larger polytope.
 const TRIANGLE_VERTICES: usize = 24;
 
-/// Answers at no more than so many lanes. A function cannot choose between two types.
-macro_rules! answer_within {
-    ($most:ty, $($argument:expr),*) => {
-        if const { R::WIDTH > <$most as Lanes>::WIDTH } {
-            answer_all::<3, RUN, $most, _, _, _>($($argument),*)
-        } else {
-            answer_all::<3, RUN, R, _, _, _>($($argument),*)
-        }
-    };
-}
+impl<B: Backend> Batch<B> {
+    #[inline(always)]
+    fn narrow(self) -> Batch<Narrow<B>> {
+        Batch::default()
+    }
 
-impl<R: Lanes> Batch<R> {
+    /// For the queries on a mesh that hold the most.
+    #[inline(always)]
+    fn by_fours<K: Kernel<3>>(
+        self,
+        pairs: &impl Pairs,
+        answers: Answers<K::Found>,
+        kernel: K,
+    ) -> Result<(), Error> {
+        if const { B::Compiled::WIDTH > 4 } {
+            Batch::<f32x4>::default().answer(pairs, answers, kernel)
+        } else {
+            Batch::<B::Compiled>::default().answer(pairs, answers, kernel)
+        }
+    }
+
     #[inline(never)]
     pub(crate) fn narrow_overlap(
         self,
         pairs: &impl Pairs,
         answers: Answers<bool>,
     ) -> Result<(), Error> {
-        answer_within!(f32x8, pairs, answers, Overlap)
+        self.narrow().answer(pairs, answers, Overlap::<false>)
     }
 
     #[inline(never)]
@@ -53,7 +55,7 @@ impl<R: Lanes> Batch<R> {
         scratch: &mut [Scratch<VERTICES>],
         answers: Answers<Option<Contact>>,
     ) -> Result<(), Error> {
-        answer_within!(f32x8, pairs, answers, Touch::new(max_distance, &mut [], scratch, as_is)?)
+        self.narrow().answer(pairs, answers, Contacts { max_distance, warm: &mut [], scratch })
     }
 
     #[inline(never)]
@@ -64,7 +66,8 @@ impl<R: Lanes> Batch<R> {
         answers: Answers<Option<Contact>>,
     ) -> Result<(), Error> {
         let scratch = &mut [const { Scratch::<TRIANGLE_VERTICES>::new() }];
-        answer_within!(f32x4, pairs, answers, Touch::new(max_distance, &mut [], scratch, as_is)?)
+        let kernel = Contacts { max_distance, warm: &mut [], scratch };
+        self.by_fours(pairs, answers, kernel)
     }
 
     /// Each triangle stands still, and the shape has this motion.
@@ -76,7 +79,7 @@ impl<R: Lanes> Batch<R> {
         answers: Answers<Option<Impact>>,
     ) -> Result<(), Error> {
         let motions = [Motion::NONE, motion];
-        answer_within!(f32x8, pairs, answers, Sweep::<_, TRIANGLE_VERTICES>(|_| &motions))
+        self.by_fours(pairs, answers, Sweep::<3, TRIANGLE_VERTICES>(&[motions]))
     }
 
     #[inline(always)]
@@ -86,10 +89,6 @@ impl<R: Lanes> Batch<R> {
         rays: &[Ray],
         answers: Answers<Option<ShapeHit>>,
     ) -> Result<(), Error> {
-        if const { R::WIDTH > 8 } {
-            Batch::<f32x8>::default().cast_shape(shape, rays, answers)
-        } else {
-            self.cast_shape(shape, rays, answers)
-        }
+        self.narrow().cast_shape(shape, rays, answers)
     }
 }

@@ -160,7 +160,8 @@ fn along_edge(
     }
     // Beside an edge along a round side, the surface falls away by less than the slop for this far.
     let width = slop + Lanes::sqrt(2.0 * roundness * slop);
-    for (own, other) in [(0, 1), (1, 0)] {
+    for own in 0..2 {
+        let other = 1 - own;
         let (mut at, id) = subject[own];
         let share = shares[own].larger(0.0).lesser(1.0);
         let mut features = [feature(id, id), feature(window[0].1, window[1].1)];

@@ -7,9 +7,10 @@ use crate::QueryError;
 use crate::convex::contact::WarmStart;
 use crate::convex::solver::difference::{self, tangents};
 use crate::convex::solver::witness::Contact;
+use crate::convex::tolerance::tolerance;
 use crate::lanes::Lanes;
-use crate::math::{Pose, Vector};
-use crate::shape::{Core, Face, Posed, Support};
+use crate::math::Vector;
+use crate::shape::{Body, Face, Kind, Posed, Support};
 use clip::{Candidate, Candidates, INSIDE, Polygon};
 use reduce::spread;
 
@@ -88,37 +89,33 @@ impl<const D: usize> Manifold<D> {
         contact: &Contact<D>,
         max_distance: f32,
     ) -> Self {
-        let (a_outline, b_outline) = (a.shape.outline(), b.shape.outline());
-        // A ball has no face, and capsules that cross at over fifteen degrees share no stretch.
-        let are_rods = D == 3 && a_outline.is(Core::Rod) && b_outline.is(Core::Rod);
-        let axis = |pose: Pose<D>| pose.rotation.matrix().0[1];
-        if a_outline.is(Core::Ball)
-            || b_outline.is(Core::Ball)
-            || are_rods
-                && difference::cross(axis(a.pose), axis(b.pose)).dot(contact.normal).abs() > 0.26
-        {
+        // A ball has no face.
+        if a.shape.kind().or(b.shape.kind()).is(Kind::BALL) {
             return Self::of_one_point(contact);
         }
-        let span =
-            a_outline.reach() + b_outline.reach() + (b.pose.position - a.pose.position).max_norm();
-        let axes = Axes::new(
-            a.pose.position,
-            contact.normal,
-            a_outline.size().lesser(b_outline.size()),
-            span,
-        );
-        Self::of_faces((a, a_outline.radius), (b, b_outline.radius), &axes, contact, max_distance)
+        let (a_face, b_face) = (|along| a.shape.face(along), |along| b.shape.face(along));
+        Self::of_faces((&Body::new(&a), &a_face), (&Body::new(&b), &b_face), contact, max_distance)
     }
 
     #[inline(never)]
     fn of_faces(
-        (a, a_radius): (&Posed<impl Support<D> + ?Sized, D>, f32),
-        (b, b_radius): (&Posed<impl Support<D> + ?Sized, D>, f32),
-        axes: &Axes<D>,
+        (a, a_face): (&Body<D>, &dyn Fn(Vector<D>) -> Face<D>),
+        (b, b_face): (&Body<D>, &dyn Fn(Vector<D>) -> Face<D>),
         contact: &Contact<D>,
         max_distance: f32,
     ) -> Self {
-        let (a_face, b_face) = (axes.face_of(a, a_radius, 1.0), axes.face_of(b, b_radius, -1.0));
+        // Capsules that cross at over fifteen degrees share no stretch.
+        let are_rods = D == 3 && a.kind().is(Kind::ROD) && b.kind().is(Kind::ROD);
+        let axis = |body: &Body<D>| body.pose.rotation.matrix().0[1];
+        if are_rods && difference::cross(axis(a), axis(b)).dot(contact.normal).abs() > 0.26 {
+            return Self::of_one_point(contact);
+        }
+        let (a_outline, b_outline) = (&a.shape.outline, &b.shape.outline);
+        let offset = b.pose.position - a.pose.position;
+        let span = a_outline.reach() + b_outline.reach() + offset.max_norm();
+        let size = a_outline.size().lesser(b_outline.size());
+        let axes = Axes::new(a.pose.position, contact.normal, size, span);
+        let (a_face, b_face) = (axes.face_of(a, a_face, 1.0), axes.face_of(b, b_face, -1.0));
         let mut candidates = Candidates::new();
         clip::shared(&a_face, &b_face, axes.slop, &mut candidates);
         axes.manifold(&mut candidates, contact, max_distance)
@@ -154,13 +151,13 @@ impl<const D: usize> Axes<D> {
             origin,
             directions: [x, y, normal],
             scale,
-            slop: 2.0 * difference::tolerance(smaller_size, span) * scale,
+            slop: 2.0 * tolerance(smaller_size, span) * scale,
         }
     }
 
     #[inline(always)]
     fn of(&self, offset: Vector<D>) -> Vector {
-        Vector::from_fn(|axis| self.directions[axis].dot(offset) * self.scale)
+        Vector::from_fn(inline!(|axis| self.directions[axis].dot(offset) * self.scale))
     }
 
     /// A point's height along the normal.
@@ -171,12 +168,12 @@ impl<const D: usize> Axes<D> {
     /// The face that a shape turns along the normal (`up` is 1) or against it (-1), with its rounding.
     pub fn face_of(
         &self,
-        posed: &Posed<impl Support<D> + ?Sized, D>,
-        radius: f32,
+        posed: &Body<D>,
+        face: &dyn Fn(Vector<D>) -> Face<D>,
         up: f32,
     ) -> Polygon {
-        let own = posed.pose.rotation.matrix();
-        let face: Face<D> = posed.shape.face(own.apply_inverse(self.directions[2] * up));
+        let (own, radius) = (posed.pose.rotation.matrix(), posed.shape.outline.radius);
+        let face = face(own.apply_inverse(self.directions[2] * up));
         let offset = posed.pose.position - self.origin + self.directions[2] * (up * radius);
         let corners = clip::collect(
             face.corners().map(|(point, id)| (self.of(own.apply(point) + offset), id)),

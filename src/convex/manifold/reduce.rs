@@ -51,26 +51,24 @@ pub(crate) fn spread(candidates: &mut Candidates, most: usize, slop: f32) -> Vec
                 |candidate| across(candidate.at - from.at).dot(outward),
                 least,
             )?;
-            (area > 2.0 * least).then_some((place, *candidate, area))
+            (area > 2.0 * least).then_some((place, candidate, area))
         });
-        let Some(((place, candidate, _), _)) = highest(gains, |gain| Lanes::sqrt(gain.2), slop)
+        let Some(((place, &candidate, _), _)) = highest(gains, |gain| Lanes::sqrt(gain.2), slop)
         else {
             break;
         };
         insert(&mut ring, place, candidate);
     }
     let depth = |candidate: &&Candidate| -candidate.distance;
-    if let (Some((deepest, lowest)), Some((_, held))) =
+    if let (Some((&deepest, lowest)), Some((_, held))) =
         (highest(candidates.iter(), depth, 0.0), highest(ring.iter(), depth, 0.0))
         && lowest > held + 0.5 * slop
     {
         let is_full = ring.len() >= most;
         match highest(ring.iter_mut(), |candidate| -across(candidate.at - deepest.at).length(), 0.0)
         {
-            Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => {
-                *nearest = *deepest
-            }
-            _ => drop(ring.push(*deepest)),
+            Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => *nearest = deepest,
+            _ => drop(ring.push(deepest)),
         }
     }
     ring

@@ -1,9 +1,9 @@
 //! Nearest points in closed form: a ball against any primitive but an ellipsoid, and two capsules.
 
-use super::difference::{Frame, Probe};
-use crate::lanes::{Lanes, Mask, Register};
-use crate::math::{Pose, Vector};
-use crate::shape::{BALL_FORM, Core, Outline, Posed, Sphere, Support};
+use super::difference::Difference;
+use crate::lanes::{Lanes, Mask};
+use crate::math::Vector;
+use crate::shape::Kind;
 
 /// The nearest points of two cores.
 pub(crate) struct Closest<const D: usize, R: Lanes> {
@@ -13,74 +13,41 @@ pub(crate) struct Closest<const D: usize, R: Lanes> {
     pub distance: R,
 }
 
-/// Two balls of a type with several forms, as spheres. A query on those is the same code with nearly all of it
-/// compiled away, which is two or three times as fast. Microcontrollers keep the flash instead.
-#[inline(always)]
-pub(crate) fn as_spheres<const D: usize>(
-    a: &Posed<impl Support<D> + ?Sized, D>,
-    b: &Posed<impl Support<D> + ?Sized, D>,
-) -> Option<[Posed<Sphere, D>; 2]> {
-    if Register::WIDTH == 1
-        || (a.shape.form(), b.shape.form()) != (Some(BALL_FORM), Some(BALL_FORM))
-    {
-        return None;
-    }
-    let sphere = |outline: Outline<D>, pose: Pose<D>| {
-        let is_sound = outline.half_extents.taxicab_length() == 0.0;
-        (outline.is(Core::Ball) && is_sound).then_some(Sphere { radius: outline.radius }.at(pose))
-    };
-    Some([sphere(a.shape.outline(), a.pose)?, sphere(b.shape.outline(), b.pose)?])
-}
-
-/// The lanes that have a closed form.
-#[inline(always)]
-pub(crate) fn suit<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> R::Mask {
-    let (a, b) = (&frame.a, &frame.b);
-    (a.is(Core::Ball) & !b.is(Core::Other))
-        | (b.is(Core::Ball) & !a.is(Core::Other))
-        | (a.is(Core::Rod) & b.is(Core::Rod))
-}
-
 /// From where a's axis passes b's, goes to the nearest point of b, and from there to the nearest of a.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn closest<const D: usize, R: Lanes>(frame: &Frame<D, R>) -> Closest<D, R> {
-    let (a, b, axes, offset) = (&frame.a, &frame.b, &frame.b_axes, frame.b_position);
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Closest<D, R> {
+    let (a, b, axes, offset) = (pair.a, pair.b, &pair.b_axes, pair.b_position);
     let mut on_b = offset;
-    if (!b.is(Core::Ball)).any() {
-        let (mut start, half) = (Vector::ZERO, a.half_extents[1]);
+    if (!b.is(Kind::BALL)).any() {
+        let (mut start, half) = (Vector::ZERO, a.outline.half_extents[1]);
         let passing = offset.share_of(Vector::axis(1).rejected_from(axes.0[1]));
-        start[1] = R::select(a.is(Core::Ball), R::ZERO, passing.larger(-half).lesser(half));
+        start[1] = R::select(a.is(Kind::BALL), R::ZERO, passing.larger(-half).lesser(half));
         // Only the step is turned back, so that a start inside b stays exactly where it is.
         let local = axes.apply_inverse(start - offset);
         on_b =
-            Vector::select(b.is(Core::Ball), offset, start + axes.apply(b.nearest(local) - local));
+            Vector::select(b.is(Kind::BALL), offset, start + axes.apply(b.nearest(local) - local));
     }
     let on_a = a.nearest(on_b);
-    let gap = (on_b - on_a) * frame.scale;
+    let gap = (on_b - on_a) * pair.scale;
     Closest { on_a, gap, distance: gap.length() }
 }
 
 impl<const D: usize, R: Lanes> Closest<D, R> {
     /// The unit normal, and where the gap along it bears the distance out. It does not where the cores
     /// meet, or are so close that rounding has turned the normal.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn normal(
-        &self,
-        frame: &Frame<D, R>,
-        probe: &impl Probe<D, R>,
-        lanes: R::Mask,
-    ) -> (Vector<D, R>, R::Mask) {
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn normal(&self, pair: &Difference<D, R>, lanes: R::Mask) -> (Vector<D, R>, R::Mask) {
         let normal = self.gap * (R::ONE / self.distance);
-        let are_balls = frame.a.is(Core::Ball) & frame.b.is(Core::Ball);
+        let are_balls = pair.a.is(Kind::BALL) & pair.b.is(Kind::BALL);
         let mut gap = self.distance;
         if (lanes & !are_balls).any() {
-            gap = R::select(are_balls, gap, -normal.dot(probe(self.gap, lanes).point));
+            gap = R::select(are_balls, gap, -normal.dot(pair.support(self.gap, lanes).point));
         }
         (
             normal,
             lanes
-                & (self.distance - gap).at_most(frame.share(0.75))
-                & self.distance.greater(frame.share(0.25)),
+                & (self.distance - gap).at_most(pair.share(0.75))
+                & self.distance.greater(pair.share(0.25)),
         )
     }
 }

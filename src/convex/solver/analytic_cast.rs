@@ -15,19 +15,20 @@ pub(crate) struct Entry<const D: usize, R: Lanes> {
 
 impl<const D: usize, R: Lanes> Entry<D, R> {
     /// Each pair of sides bounds the time from both ends.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn into_box(
         half: Vector<D, R>,
         noise: R,
         from: Vector<D, R>,
         heading: Vector<D, R>,
     ) -> Self {
-        let share = heading.map(|step| R::ONE / step.abs().larger(R::splat(1e-18)));
-        let (behind, outer) =
-            (from.zip(heading, |at, step| -at.flipsign(step)), half + Vector([noise; D]));
+        let share = heading.map(inline!(|step| R::ONE / step.abs().larger(R::splat(1e-18))));
+        let (behind, outer) = (
+            from.zip(heading, inline!(|at, step| -at.flipsign(step))),
+            half + Vector::uniform(noise),
+        );
         let (exact, earliest) = ((behind - half).times(share), (behind - outer).times(share));
-        let (enters, leaves) =
-            (earliest.reduce(R::larger), (behind + outer).times(share).reduce(R::lesser));
+        let (enters, leaves) = (earliest.most(), (behind + outer).times(share).least());
         let (mut normal, mut time) = (Vector::ZERO, R::ZERO);
         for axis in (0..D).rev() {
             let is_last = earliest[axis].equals(enters);
@@ -49,7 +50,7 @@ impl<const D: usize, R: Lanes> Entry<D, R> {
     }
 
     /// The ball that the ray meets first is the one level with where it enters the endless cylinder.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn into_rod(
         half_height: R,
         radius: R,
@@ -57,10 +58,10 @@ impl<const D: usize, R: Lanes> Entry<D, R> {
         from: Vector<D, R>,
         heading: Vector<D, R>,
     ) -> Self {
-        let level = |vector: Vector<D, R>, y: R| {
-            Vector::from_fn(|axis| if axis == 1 { y } else { vector[axis] })
-        };
-        let beyond_end = |y: R| y - y.larger(-half_height).lesser(half_height);
+        let level = helper!(|vector: Vector<D, R>, y: R| {
+            Vector::from_fn(inline!(|axis| if axis == 1 { y } else { vector[axis] }))
+        });
+        let beyond_end = helper!(|y: R| y - y.larger(-half_height).lesser(half_height));
         let starts_inside = level(from, beyond_end(from[1])).length().at_most(radius + noise);
         let is_long = half_height.greater(R::ZERO);
         if is_long.none() {
@@ -86,7 +87,7 @@ impl<const D: usize, R: Lanes> Entry<D, R> {
     }
 
     /// From the closest approach, since the usual quadratic cancels for a small ball far away.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     fn into_ball(radius: R, noise: R, from: Vector<D, R>, heading: Vector<D, R>) -> Self {
         let (closest, aside) = (-from.share_of(heading), from.rejected_from(heading));
         let miss = aside.length();

@@ -6,22 +6,11 @@
 //! and the `n` that attains it is the normal from a to b.
 
 use crate::QueryError;
+use crate::convex::method::IS_FIRMWARE;
+use crate::convex::tolerance::{noise, tolerance};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Matrix, Pose, Rotation, Vector};
-use crate::shape::{Core, MAX_REACH, Outline, Packed, Posed, Support, single};
-
-/// The allowed error, as a share of the smaller shape's half size.
-const SIZE_SHARE: f32 = 1e-4;
-/// The allowed error, as a share of the pair's span: both reaches and the offset.
-const SPAN_SHARE: f32 = 2e-6;
-/// A bound on the rounding in one support height, as a share of the span.
-pub(crate) const NOISE_SHARE: f32 = 4e-7;
-
-/// The error that an answer may have.
-#[inline(always)]
-pub(crate) fn tolerance<R: Lanes>(smaller_size: R, span: R) -> R {
-    smaller_size * R::splat(SIZE_SHARE) + span * R::splat(SPAN_SHARE)
-}
+use crate::shape::{Body, Kind, MAX_REACH, Proxy};
 
 /// A point of the difference, and the point of a that it came from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +24,12 @@ pub(crate) struct Vertex<const D: usize, R: Lanes = f32> {
 impl<const D: usize, R: Lanes> Vertex<D, R> {
     #[inline(always)]
     pub fn replace(&mut self, mask: R::Mask, other: &Self) {
+        // A small core has no pipeline to stall, and its selects take an instruction a component.
+        if IS_FIRMWARE && R::WIDTH == 1 {
+            return if mask.any() {
+                *self = *other
+            };
+        }
         self.point = Vector::select(mask, other.point, self.point);
         self.on_a = Vector::select(mask, other.on_a, self.on_a);
     }
@@ -51,7 +46,7 @@ impl<const D: usize, R: Lanes> Vertex<D, R> {
     pub fn blend([first, second, third]: &[Self; 3], target: Vector<D, R>) -> Self {
         let (along, other, offset) =
             (second.point - first.point, third.point - first.point, target - first.point);
-        let clamp = |share: R, most: R| share.larger(R::ZERO).lesser(most);
+        let clamp = helper!(|share: R, most: R| share.larger(R::ZERO).lesser(most));
         let t = clamp(offset.rejected_from(along).share_of(other.rejected_from(along)), R::ONE);
         let s = clamp((offset - other * t).share_of(along), R::ONE - t);
         Self {
@@ -61,18 +56,10 @@ impl<const D: usize, R: Lanes> Vertex<D, R> {
     }
 }
 
-/// The support function of a difference: a direction and the lanes wanted give a vertex.
-pub(crate) trait Probe<const D: usize, R: Lanes>:
-    Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>
-{
-}
-
-impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>> Probe<D, R> for F {}
-
-/// All about a pair but its support function. Lengths are scaled where they say so.
-pub(crate) struct Frame<const D: usize, R: Lanes = f32> {
-    pub a: Outline<D, R>,
-    pub b: Outline<D, R>,
+/// One pair a lane. Lengths are scaled where they say so.
+pub(crate) struct Difference<'a, const D: usize, R: Lanes = f32> {
+    pub a: &'a Proxy<'a, D, R>,
+    pub b: &'a Proxy<'a, D, R>,
     /// From a's frame to the world.
     pub a_axes: Matrix<D, R>,
     pub a_position: Vector<D, R>,
@@ -86,12 +73,28 @@ pub(crate) struct Frame<const D: usize, R: Lanes = f32> {
     pub tolerance: R,
     /// A gap up to this may be exact touching, scaled.
     pub noise: R,
-    pub is_round: R::Mask,
     has_shapes: R::Mask,
     pub valid: R::Mask,
 }
 
-impl<const D: usize> Frame<D> {
+impl<'a, const D: usize> Difference<'a, D> {
+    #[inline(always)]
+    pub fn of(a: &'a Body<D>, b: &'a Body<D>) -> Self {
+        Self::posed(&a.shape, a.pose, &b.shape, b.pose)
+    }
+
+    /// [`new`](Self::new), of which firmware has one copy.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn posed(a: &'a Proxy<D>, a_pose: &Pose<D>, b: &'a Proxy<D>, b_pose: &Pose<D>) -> Self {
+        Self::new(a, a_pose, b, b_pose)
+    }
+
+    /// [`of`](Self::of) in line on every target, so that what the shapes' types settle is compiled away.
+    #[inline(always)]
+    pub fn in_line(a: &'a Body<D>, b: &'a Body<D>) -> Self {
+        Self::new(&a.shape, a.pose, &b.shape, b.pose)
+    }
+
     /// Why a search gave no answer.
     #[inline(always)]
     pub fn error(&self) -> QueryError {
@@ -103,12 +106,18 @@ impl<const D: usize> Frame<D> {
     }
 }
 
-impl<const D: usize, R: Lanes> Frame<D, R> {
+impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(a: Outline<D, R>, a_pose: Pose<D, R>, b: Outline<D, R>, b_pose: Pose<D, R>) -> Self {
-        // A ball's frame is the world's. Where a type says that it is one, the compiler then drops the products.
-        let (is_ball, b_rotation) = (a.is(Core::Ball), b.effect_of(b_pose.rotation));
-        let a_axes = a.effect_of(a_pose.rotation).matrix();
+    pub fn new(
+        a_shape: &'a Proxy<D, R>,
+        a_pose: &Pose<D, R>,
+        b_shape: &'a Proxy<D, R>,
+        b_pose: &Pose<D, R>,
+    ) -> Self {
+        let (a, b) = (&a_shape.outline, &b_shape.outline);
+        // A ball's frame is the world's.
+        let (is_ball, b_rotation) = (a_shape.is(Kind::BALL), b_shape.effect_of(b_pose.rotation));
+        let a_axes = a_shape.effect_of(a_pose.rotation).matrix();
         let offset = b_pose.position - a_pose.position;
         // The floor keeps the scale finite for two points in one place.
         let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
@@ -120,8 +129,8 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
             & a_pose.rotation.is_valid()
             & b_pose.rotation.is_valid();
         Self {
-            a,
-            b,
+            a: a_shape,
+            b: b_shape,
             a_axes,
             a_position: a_pose.position,
             b_axes: Rotation::select(is_ball, b_rotation, a_pose.rotation.inverse() * b_rotation)
@@ -130,31 +139,62 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
             scale,
             radius: (a.radius + b.radius) * scale,
             tolerance: tolerance(a.size().lesser(b.size()), span) * scale,
-            noise: span * scale * R::splat(NOISE_SHARE),
-            is_round: (a.radius + b.radius).greater(R::ZERO),
+            noise: noise(span * scale),
             has_shapes,
             valid: has_shapes & is_placed,
         }
     }
 
+    /// The farthest point of the difference along a direction, in each wanted lane.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn support(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vertex<D, R> {
+        self.support_in_line(direction, wanted)
+    }
+
+    /// The same in line on every target.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn support_in_line(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vertex<D, R> {
+        let on_a = self.a.support(direction, wanted);
+        let on_b = self.b_axes.apply(self.b.support(self.b_axes.apply_inverse(-direction), wanted));
+        Vertex { point: (on_a - self.b_position - on_b) * self.scale, on_a }
+    }
+
+    /// The same, measured from another origin if there is one.
+    #[inline(always)]
+    pub fn support_from(
+        &self,
+        origin: Option<Vector<D, R>>,
+        direction: Vector<D, R>,
+        wanted: R::Mask,
+    ) -> Vertex<D, R> {
+        let mut vertex = self.support(direction, wanted);
+        if let Some(origin) = origin {
+            vertex.point -= origin;
+        }
+        vertex
+    }
+
     /// A point of the difference, away from the origin even where the shapes share a centre.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn inner(&self) -> Vertex<D, R> {
-        // For a shape whose type says that it is centred, the compiler drops the rotation.
-        let is_centered = self.b.inner.taxicab_length().equals(R::ZERO);
-        let b_inner = Vector::select(
-            is_centered,
-            self.b_position,
-            self.b_axes.apply(self.b.inner) + self.b_position,
-        );
-        let mut point = (self.a.inner - b_inner) * self.scale;
+        // The primitives are centred.
+        let mut b_inner = self.b_position;
+        if self.b.kinds.has(Kind::OTHER) {
+            let is_centered = self.b.outline.inner.taxicab_length().equals(R::ZERO);
+            b_inner = Vector::select(
+                is_centered,
+                b_inner,
+                self.b_axes.apply(self.b.outline.inner) + b_inner,
+            );
+        }
+        let mut point = (self.a.outline.inner - b_inner) * self.scale;
         point[0] = R::select(point.taxicab_length().less(self.noise), -self.noise, point[0]);
-        Vertex { point, on_a: self.a.inner }
+        Vertex { point, on_a: self.a.outline.inner }
     }
 
     #[inline(always)]
     pub fn are_boxes(&self) -> R::Mask {
-        self.a.is_from(Core::Box) & self.b.is_from(Core::Box)
+        self.a.is(Kind::BOXES) & self.b.is(Kind::BOXES)
     }
 
     /// A share of the tolerance.
@@ -168,70 +208,6 @@ impl<const D: usize, R: Lanes> Frame<D, R> {
     pub fn to_world(&self, point: Vector<D, R>) -> Vector<D, R> {
         self.a_axes.apply(point) + self.a_position
     }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn join<const D: usize, R: Lanes>(
-    a: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
-    a_pose: Pose<D, R>,
-    b: Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>>,
-    b_pose: Pose<D, R>,
-) -> (Frame<D, R>, impl Probe<D, R>) {
-    let frame = Frame::new(a.outline, a_pose, b.outline, b_pose);
-    let (axes, position, scale) = (frame.b_axes, frame.b_position, frame.scale);
-    let (a, b) = (a.support, b.support);
-    let probe = as_probe(
-        #[inline(always)]
-        move |direction: Vector<D, R>, wanted| {
-            let on_a = a(direction, wanted);
-            let on_b = axes.apply(b(axes.apply_inverse(-direction), wanted));
-            Vertex { point: (on_a - position - on_b) * scale, on_a }
-        },
-    );
-    (frame, probe)
-}
-
-/// The same difference, seen from another origin.
-#[inline(always)]
-pub(crate) fn seen_from<const D: usize, R: Lanes>(
-    origin: Vector<D, R>,
-    probe: &impl Probe<D, R>,
-) -> impl Probe<D, R> {
-    as_probe(
-        #[inline(always)]
-        move |direction, wanted| {
-            let vertex = probe(direction, wanted);
-            Vertex { point: vertex.point - origin, ..vertex }
-        },
-    )
-}
-
-/// Stable Rust takes attributes on a closure only where it is an argument.
-#[inline(always)]
-fn as_probe<const D: usize, R: Lanes>(
-    probe: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
-) -> impl Probe<D, R> {
-    probe
-}
-
-/// The difference of one pair.
-#[inline(always)]
-pub(crate) fn of_one<const D: usize, A: Support<D> + ?Sized, B: Support<D> + ?Sized>(
-    a: &Posed<A, D>,
-    b: &Posed<B, D>,
-) -> (Frame<D>, impl Probe<D, f32>) {
-    of_moved(&a.shape, a.pose, &b.shape, b.pose)
-}
-
-/// The difference of one pair at other poses than its own.
-#[inline(always)]
-pub(crate) fn of_moved<const D: usize, A: Support<D> + ?Sized, B: Support<D> + ?Sized>(
-    a: &A,
-    a_pose: Pose<D>,
-    b: &B,
-    b_pose: Pose<D>,
-) -> (Frame<D>, impl Probe<D, f32>) {
-    join(single(a), a_pose, single(b), b_pose)
 }
 
 /// The cross product in three dimensions, for code that has checked `D == 3`.
@@ -256,6 +232,12 @@ pub(crate) fn any_perpendicular<const D: usize>(a: Vector<D>) -> Vector<D> {
 #[inline(always)]
 pub(crate) fn likely_needed<R: Lanes>(mask: R::Mask) -> bool {
     R::WIDTH > 1 || mask.any()
+}
+
+/// Runs a stage of a query, out of line on wide lanes, so that the stages' stacks do not add up.
+#[inline(always)]
+pub(crate) fn in_own_frame<R: Lanes>(stage: impl FnOnce()) {
+    if R::WIDTH == 1 { stage() } else { R::call(stage) }
 }
 
 /// Two vectors of this length at right angles to a unit vector and each other; in the plane the second is zero.

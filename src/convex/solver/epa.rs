@@ -1,6 +1,6 @@
 //! The shortest move that separates two cores that meet: the least support height of their difference.
 
-use super::difference::{Frame, Probe, Vertex, seen_from, tangents};
+use super::difference::{Difference, Vertex, tangents};
 use super::gjk::{self, Gjk, Start, Stop};
 use super::growth::Growth;
 use super::polytope::{Plane, Scratch};
@@ -20,8 +20,7 @@ pub(crate) struct Best<const D: usize, R: Lanes> {
 /// the surface. Lanes that stay unsettled are for [`rescue`] and [`settle_along`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
     nearest: &Gjk<D, R>,
     scratch: &mut [Scratch<VERTICES>],
     witness: &mut Witness<D, R>,
@@ -32,7 +31,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
     let mut growth =
         Growth { polytopes: scratch, places: [0; MAX_WIDTH], normal: hint, distance: R::ZERO };
     let (precision, slack, noise) =
-        (frame.share(0.75), frame.share(2.0), frame.noise * R::splat(0.25));
+        (pair.share(0.75), pair.share(2.0), pair.noise * R::splat(0.25));
     let (mut waiting, mut settled, mut on_a) = (nearest.near.bitmask(), 0, Vector::ZERO);
     let simplex = &nearest.simplex;
     let has = [
@@ -51,8 +50,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
         waiting &= !open;
         growth.each(
             open,
-            #[inline(always)]
-            |lane, polytope| {
+            inline!(|lane, polytope| {
                 polytope.clear();
                 let corners =
                     [&simplex.corners[0], &simplex.corners[1], &simplex.corners[2], &nearest.last];
@@ -60,7 +58,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
                     .iter()
                     .zip(has)
                     .all(|(corner, has)| has >> lane & 1 == 0 || polytope.push(&corner.lane(lane)))
-            },
+            }),
         );
 
         // Each pass adds a vertex or closes the lane, so the capacity is the cap.
@@ -71,7 +69,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
             let wanted = R::Mask::from_bitmask(open) & growth.distance.at_least(floor - precision);
             let normal = growth.normal;
             floor = growth.distance;
-            let vertex = probe(normal, wanted);
+            let vertex = pair.support(normal, wanted);
             let height = normal.dot(vertex.point);
             let arrived = wanted & (height - floor).at_most(precision);
             let better = arrived | (wanted & height.less(best.height));
@@ -88,8 +86,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
             });
             open = growth.each(
                 (wanted & !arrived).bitmask(),
-                #[inline(always)]
-                |lane, polytope| polytope.push(&vertex.lane(lane)),
+                inline!(|lane, polytope| polytope.push(&vertex.lane(lane))),
             );
         }
     }
@@ -103,8 +100,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
 #[cold]
 #[inline(never)]
 pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
-    frame: &Frame<D>,
-    probe: &impl Probe<D, f32>,
+    pair: &Difference<D>,
     polytope: &Scratch<VERTICES>,
     best: &mut Best<D, f32>,
 ) {
@@ -112,12 +108,12 @@ pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
     const MAX_ROUNDS: usize = 16;
     // About the angle between neighbouring faces of a full polytope.
     let spread = 2.8 / Lanes::sqrt(VERTICES as f32);
-    descend(probe, best.normal, spread, frame.share(0.25), best);
+    descend(pair, best.normal, spread, pair.share(0.25), best);
     // A small polytope runs out on ordinary pairs too, and whoever chose it has no time for more.
     if VERTICES >= 32 {
         for plane in polytope.planes_within(best.height) {
-            if plane.distance < best.height - frame.share(0.5) {
-                descend(probe, plane.normal, spread, frame.share(0.25), best);
+            if plane.distance < best.height - pair.share(0.5) {
+                descend(pair, plane.normal, spread, pair.share(0.25), best);
             }
         }
         // A cut cannot follow a valley that curves, as round a cone, so the valley is sampled nearby.
@@ -125,15 +121,9 @@ pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
         for _ in 0..MAX_ROUNDS {
             let (before, [u, v]) = (*best, tangents(best.normal, reach));
             for aside in [Vector::ZERO, u, -u, v, -v] {
-                descend(
-                    probe,
-                    (before.normal + aside).normalized(),
-                    reach,
-                    frame.share(0.02),
-                    best,
-                );
+                descend(pair, (before.normal + aside).normalized(), reach, pair.share(0.02), best);
             }
-            reach *= if best.height < before.height - frame.share(0.05) { 1.0 } else { 0.5 };
+            reach *= if best.height < before.height - pair.share(0.05) { 1.0 } else { 0.5 };
             if reach < 0.02 {
                 break;
             }
@@ -146,14 +136,13 @@ pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
 #[cold]
 #[inline(never)]
 pub(crate) fn settle_along<const D: usize>(
-    frame: &Frame<D>,
-    probe: &impl Probe<D, f32>,
+    pair: &Difference<D>,
     best: &Best<D, f32>,
     witness: &mut Witness<D, f32>,
 ) {
-    let shifted = seen_from(best.normal * (best.height + frame.tolerance), probe);
-    let stop = Stop { near: frame.share(2.0), far: f32::INFINITY, precision: frame.tolerance };
-    let nearest = gjk::search(&shifted, Start::cold(best.normal), stop, true);
+    let origin = Some(best.normal * (best.height + pair.tolerance));
+    let stop = Stop { near: pair.share(2.0), far: f32::INFINITY, precision: pair.tolerance };
+    let nearest = gjk::search(pair, Start { origin, ..Start::cold(best.normal) }, stop, true);
     witness.settle(
         true,
         best.normal,
@@ -167,7 +156,7 @@ pub(crate) fn settle_along<const D: usize>(
 /// Unlike steps down the slope, that is slowed neither by creases nor by flat ground.
 #[inline(never)]
 fn descend<const D: usize>(
-    probe: &impl Probe<D, f32>,
+    pair: &Difference<D>,
     start: Vector<D>,
     spread: f32,
     precision: f32,
@@ -178,7 +167,7 @@ fn descend<const D: usize>(
     let (mut center, mut axes) = (start, tangents(start, spread));
     for _ in 0..MAX_STEPS {
         let normal = center * (1.0 / center.safe_length());
-        let point = probe(normal, true).point;
+        let point = pair.support(normal, true).point;
         let height = normal.dot(point);
         if height < best.height {
             (best.normal, best.height) = (normal, height);
@@ -196,6 +185,8 @@ fn descend<const D: usize>(
         // The least ellipse around half of this one.
         let (along, across) = (2.0 / 3.0, 1.154_700_5);
         center -= uphill * (1.0 / 3.0);
-        axes = [0, 1].map(|axis| axes[axis] * across + uphill * ((along - across) * slope[axis]));
+        let shrunk =
+            |axis: Vector<D>, slope: f32| axis * across + uphill * ((along - across) * slope);
+        axes = [shrunk(axes[0], slope[0]), shrunk(axes[1], slope[1])];
     }
 }

@@ -1,6 +1,6 @@
 //! The distance from the origin to the difference (Gilbert, Johnson and Keerthi, 1988).
 
-use super::difference::{Probe, Vertex};
+use super::difference::{Difference, Vertex};
 use super::simplex::Simplex;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
@@ -23,18 +23,35 @@ pub(crate) struct Stop<R> {
     pub precision: R,
 }
 
+impl<R: Lanes> Stop<R> {
+    /// For the distance between shapes that are apart.
+    #[inline(always)]
+    pub fn at_touch<const D: usize>(pair: &Difference<D, R>) -> Self {
+        let (near, precision) = (pair.radius + pair.share(0.25), pair.share(0.75));
+        Self { near, far: R::splat(f32::INFINITY), precision }
+    }
+}
+
 /// Where the search starts.
 #[derive(Clone, Copy)]
 pub(crate) struct Start<const D: usize, R: Lanes> {
     pub direction: Vector<D, R>,
     /// Where the direction is a unit vector that was the answer a moment ago.
     pub is_warm: R::Mask,
+    /// The point whose distance is sought, if it is not the origin.
+    pub origin: Option<Vector<D, R>>,
 }
 
 impl<const D: usize, R: Lanes> Start<D, R> {
     #[inline(always)]
     pub fn cold(direction: Vector<D, R>) -> Self {
-        Self { direction, is_warm: Mask::uniform(false) }
+        Self { direction, is_warm: Mask::uniform(false), origin: None }
+    }
+
+    /// From the shapes' inner points.
+    #[inline(always)]
+    pub fn of(pair: &Difference<D, R>) -> Self {
+        Self::cold(-pair.inner().point)
     }
 }
 
@@ -51,15 +68,15 @@ pub(crate) struct Gjk<const D: usize, R: Lanes> {
     pub converged: R::Mask,
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(crate) fn search<const D: usize, R: Lanes>(
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
     start: Start<D, R>,
     stop: Stop<R>,
     lanes: R::Mask,
 ) -> Gjk<D, R> {
     let mut nearest = Gjk::new();
-    nearest.search(probe, start, stop, lanes);
+    nearest.search(pair, start, stop, lanes);
     nearest
 }
 
@@ -82,7 +99,7 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn search(
         &mut self,
-        probe: &impl Probe<D, R>,
+        pair: &Difference<D, R>,
         start: Start<D, R>,
         stop: Stop<R>,
         lanes: R::Mask,
@@ -94,7 +111,7 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
         let (mut own_length, mut own_height) = (length, R::ZERO);
 
         for step in 0..MAX_STEPS {
-            let vertex = probe(self.direction, open);
+            let vertex = pair.support_from(start.origin, self.direction, open);
             self.last.replace(open, &vertex);
             let far = open & self.direction.dot(vertex.point).less(-stop.far * length);
             self.far = self.far | far;
@@ -143,7 +160,7 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
 
     /// The last direction as a unit vector, and the distance along it. Where the search converged that is
     /// the simplex's, which is far closer to the truth than its bound; elsewhere it is the proved gap.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn separation(&self) -> (Vector<D, R>, R) {
         let normal = self.direction * (R::ONE / self.direction.safe_length());
         (

@@ -32,41 +32,38 @@ impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R>
 
     /// Joins in the vertices last pushed, and finds the nearest faces. Returns the lanes that have one.
     /// Each stage runs over all lanes before the next, so that one lane's waits are another's work.
-    #[inline(never)]
+    #[inline(always)]
     pub fn grow(&mut self, lanes: u32, noise: R) -> u32 {
-        self.each(
-            lanes,
-            #[inline(always)]
-            |lane, polytope| {
-                polytope.look::<D>(noise.lane(lane));
-                true
-            },
-        );
-        let lanes = self.each(
-            lanes,
-            #[inline(always)]
-            |_, polytope| polytope.cut::<D>(),
-        );
-        self.each(
-            lanes,
-            #[inline(always)]
-            |_, polytope| {
-                polytope.append_planes::<D>();
-                true
-            },
-        );
-        let (mut normal, mut distance) = (self.normal, self.distance);
-        let lanes = self.each(
-            lanes,
-            #[inline(always)]
-            |lane, polytope| {
-                let Some(plane) = polytope.nearest(normal.lane(lane)) else { return false };
-                normal.set_lane(lane, plane.normal);
-                distance.set_lane(lane, plane.distance);
-                true
-            },
-        );
-        (self.normal, self.distance) = (normal, distance);
-        lanes
+        outlined!(R, {
+            self.each(
+                lanes,
+                inline!(|lane, polytope| {
+                    polytope.look::<D, R::Register>(noise.lane(lane));
+                    true
+                }),
+            );
+            let lanes = self.each(lanes, inline!(|_, polytope| polytope.cut::<D>()));
+            self.each(
+                lanes,
+                inline!(|_, polytope| {
+                    polytope.append_planes::<D, R::Register>();
+                    true
+                }),
+            );
+            let (mut normal, mut distance) = (self.normal, self.distance);
+            let lanes = self.each(
+                lanes,
+                inline!(|lane, polytope| {
+                    let Some(plane) = polytope.nearest::<D, R::Register>(normal.lane(lane)) else {
+                        return false;
+                    };
+                    normal.set_lane(lane, plane.normal);
+                    distance.set_lane(lane, plane.distance);
+                    true
+                }),
+            );
+            (self.normal, self.distance) = (normal, distance);
+            lanes
+        })
     }
 }

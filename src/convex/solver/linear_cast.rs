@@ -2,12 +2,12 @@
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
 use super::analytic_cast::Entry;
-use super::difference::{Frame, Probe, Vertex, likely_needed, seen_from};
+use super::difference::{Difference, Vertex, likely_needed};
 use super::mpr;
 use super::simplex::Simplex;
+use crate::convex::method::Method;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
-use crate::shape::Core;
 
 /// A tangent ray halves its way to the touch a dozen times, in up to a dozen steps each.
 const MAX_STEPS: usize = 320;
@@ -31,17 +31,17 @@ pub(crate) struct LinearCast<const D: usize, R: Lanes> {
 /// Moves b by `motion`, given in the world's frame, for each unit of time up to `max_time`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn search<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    method: Method,
+    pair: &Difference<D, R>,
     motion: Vector<D, R>,
     max_time: R,
     lanes: R::Mask,
 ) -> LinearCast<D, R> {
     let no = R::Mask::uniform(false);
     let unit = motion.max_norm().larger(R::splat(1e-30)).inverse_binade();
-    let heading = frame.a_axes.apply_inverse(motion * unit);
-    let max_travel = (max_time / unit * frame.scale).lesser(R::splat(MAX_TRAVEL));
-    let mut slide = LinearCast {
+    let heading = pair.a_axes.apply_inverse(motion * unit);
+    let max_travel = (max_time / unit * pair.scale).lesser(R::splat(MAX_TRAVEL));
+    let mut cast = LinearCast {
         time: R::ZERO,
         normal: Vector::ZERO,
         on_a: Vector::ZERO,
@@ -49,24 +49,20 @@ pub(crate) fn search<const D: usize, R: Lanes>(
         at_start: no,
         missed: no,
     };
-    let have_form = lanes & frame.is_round & frame.a.is_from(Core::Rod) & frame.b.is(Core::Ball);
-    if have_form.any() {
-        let (half, from) = (frame.a.half_extents, frame.b_position * frame.scale);
-        let entry =
-            Entry::into_rod(half[1] * frame.scale, frame.radius, frame.noise, from, heading);
-        slide = LinearCast::of_entry(&entry, max_travel, frame.noise, have_form);
-        slide.on_a = ((from + heading * slide.time) / frame.scale).clamped(half);
+    if method.is_analytic() {
+        let (half, from) = (pair.a.outline.half_extents, pair.b_position * pair.scale);
+        let entry = Entry::into_rod(half[1] * pair.scale, pair.radius, pair.noise, from, heading);
+        cast = LinearCast::of_entry(&entry, max_travel, pair.noise, lanes);
+        cast.on_a = ((from + heading * cast.time) / pair.scale).clamped(half);
+    } else if method == Method::Mpr {
+        cast.back_out(pair, heading, max_travel, lanes);
     }
-    let sharp = lanes & !frame.is_round;
-    if sharp.any() {
-        slide.back_out(frame, probe, heading, max_travel, sharp);
-    }
-    let open = lanes & !slide.hit & !slide.missed & !slide.at_start;
+    let open = lanes & !cast.hit & !cast.missed & !cast.at_start;
     if open.any() {
-        slide.close_in(frame, probe, heading, max_travel, open);
+        cast.close_in(pair, heading, max_travel, open);
     }
-    slide.time = (slide.time / frame.scale * unit).lesser(max_time);
-    slide
+    cast.time = (cast.time / pair.scale * unit).lesser(max_time);
+    cast
 }
 
 /// The searches keep the travel along `heading` in place of the time.
@@ -94,20 +90,18 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn back_out(
         &mut self,
-        frame: &Frame<D, R>,
-        probe: &impl Probe<D, R>,
+        pair: &Difference<D, R>,
         heading: Vector<D, R>,
         max_travel: R,
         lanes: R::Mask,
     ) {
-        let middle = frame.inner().point.share_of(heading).larger(R::ZERO).lesser(max_travel);
-        let shifted = seen_from(heading * middle, probe);
+        let middle = pair.inner().point.share_of(heading).larger(R::ZERO).lesser(max_travel);
         let (portal, capped) =
-            mpr::exit(frame, &shifted, heading * (-R::ONE / heading.safe_length()), lanes);
+            mpr::exit(pair, heading * middle, heading * (-R::ONE / heading.safe_length()), lanes);
         let share = R::ONE / portal.normal.safe_length();
         let (normal, height) = (portal.normal * share, portal.height * share);
         // The ray's clearance from the support plane, at its start and at its end.
-        let (closing, skin) = (-normal.dot(heading), frame.share(0.25));
+        let (closing, skin) = (-normal.dot(heading), pair.share(0.25));
         let (first, last) = (closing * middle - height, closing * (middle - max_travel) - height);
         let starts_clear = lanes
             & !capped
@@ -119,7 +113,7 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
             let travel = (first / closing).lesser(max_travel);
             let at = heading * (travel - middle);
             let touch = Vertex::blend(&portal.corners, at);
-            let hit = may_hit & (touch.point - at).length().at_most(frame.share(0.75));
+            let hit = may_hit & (touch.point - at).length().at_most(pair.share(0.75));
             self.keep(hit, travel, normal, touch.on_a);
             self.hit = self.hit | hit;
         }
@@ -137,27 +131,26 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn close_in(
         &mut self,
-        frame: &Frame<D, R>,
-        probe: &impl Probe<D, R>,
+        pair: &Difference<D, R>,
         heading: Vector<D, R>,
         max_travel: R,
         lanes: R::Mask,
     ) {
-        let (skin, precision, near) = (frame.share(0.25), frame.share(0.5), frame.share(0.75));
+        let (skin, precision, near) = (pair.share(0.25), pair.share(0.5), pair.share(0.75));
 
         let no = R::Mask::uniform(false);
         let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
-        let mut simplex = Simplex::new(frame.inner());
+        let mut simplex = Simplex::new(pair.inner());
         let (mut apex, mut enclosed) = (Vertex::default(), no);
         let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
         let (mut length, mut height) = (normal.safe_length(), R::ZERO);
 
         for step in 0..MAX_STEPS {
             let direction = simplex.direction;
-            let mut vertex = probe(direction, open);
+            let mut vertex = pair.support(direction, open);
             vertex.point -= position;
             let reach = direction.dot(vertex.point);
-            let clearance = -reach - frame.radius * length;
+            let clearance = -reach - pair.radius * length;
             let mut advancing = open & clearance.greater(skin * length);
 
             // Rounded shapes touch while their cores are still apart, once that distance is known.
@@ -222,7 +215,7 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
         }
 
         let normal = normal * (R::ONE / normal.safe_length());
-        let touch = simplex.point_near(normal * -frame.radius, &apex, enclosed);
+        let touch = simplex.point_near(normal * -pair.radius, &apex, enclosed);
         self.keep(lanes, travel, normal, touch.on_a);
         (self.hit, self.at_start, self.missed) = (
             self.hit | (hit & has_moved),

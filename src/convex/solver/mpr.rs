@@ -11,7 +11,7 @@
 //! Touching counts as overlap. And no overlap is reported on the strength of signs alone, which flat or
 //! thin differences make unreliable: it is proved afterwards, or the lane is left undecided.
 
-use super::difference::{Frame, Probe, Vertex, cross, left_of};
+use super::difference::{Difference, Vertex, cross, left_of};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -47,13 +47,12 @@ pub(crate) enum Until {
 /// Runs MPR from the shapes' inner points.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn search<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
     lanes: R::Mask,
     until: Until,
 ) -> Portal<D, R> {
-    let (v0, to_surface) = (frame.inner(), until != Until::Origin);
-    let (mut portal, open) = push(frame, probe, v0, lanes, until);
+    let (v0, to_surface) = (pair.inner(), until != Until::Origin);
+    let (mut portal, open) = push(pair, None, v0, lanes, until);
     let unproved =
         lanes & !portal.apart & !portal.overlapping & !(open & Mask::uniform(to_surface));
     if unproved.any() {
@@ -61,28 +60,28 @@ pub(crate) fn search<const D: usize, R: Lanes>(
         let has_normal = portal.normal.taxicab_length().greater(R::splat(SHORTEST_NORMAL));
         let finished = if to_surface { unproved & has_normal } else { unproved };
         portal.overlapping =
-            portal.overlapping | (finished & portal.holds_origin(-v0.point, frame.share(0.75)));
+            portal.overlapping | (finished & portal.holds_origin(-v0.point, pair.share(0.75)));
     }
     portal
 }
 
-/// The portal where a ray from the origin along the unit vector `ray` leaves the cores' difference.
+/// The portal where a ray from `origin` along the unit vector `ray` leaves the cores' difference.
 /// Nothing is proved but the support plane, in the lanes that are not returned as still open.
 #[inline(always)]
 pub(crate) fn exit<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
+    origin: Vector<D, R>,
     ray: Vector<D, R>,
     lanes: R::Mask,
 ) -> (Portal<D, R>, R::Mask) {
-    push(frame, probe, Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
+    push(pair, Some(origin), Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
 }
 
 /// Discovers and refines. Returns the portal, and the lanes that were cut short.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn push<const D: usize, R: Lanes>(
-    frame: &Frame<D, R>,
-    probe: &impl Probe<D, R>,
+    pair: &Difference<D, R>,
+    origin: Option<Vector<D, R>>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
     until: Until,
@@ -91,11 +90,12 @@ fn push<const D: usize, R: Lanes>(
     let ray = -v0.point;
     let no = R::Mask::uniform(false);
     let mut portal =
-        Portal { corners: [v0; 3], normal: ray, height: R::ZERO, apart: no, overlapping: no };
+        Portal { corners: [v0, v0, v0], normal: ray, height: R::ZERO, apart: no, overlapping: no };
     let (mut open, mut found) = (lanes, no);
     // Only the estimate brings rounded shapes here.
-    let is_round = frame.is_round & Mask::uniform(matches!(until, Until::Surface { .. }));
-    let near = frame.share(if to_surface { 0.5 } else { 0.25 });
+    let is_round =
+        pair.radius.greater(R::ZERO) & Mask::uniform(matches!(until, Until::Surface { .. }));
+    let near = pair.share(if to_surface { 0.5 } else { 0.25 });
 
     for step in 0..MAX_STEPS {
         let normal = portal.normal;
@@ -108,22 +108,25 @@ fn push<const D: usize, R: Lanes>(
             break;
         }
 
-        let mut beyond = probe(normal, open);
+        let mut beyond = match origin {
+            None => pair.support_in_line(normal, open),
+            Some(_) => pair.support_from(origin, normal, open),
+        };
         if is_round.any() {
             let share = R::ONE / normal.safe_length();
             beyond.point = Vector::select(
                 is_round,
-                beyond.point + normal * (frame.radius * share),
+                beyond.point + normal * (pair.radius * share),
                 beyond.point,
             );
-            let radius = frame.a.radius;
+            let radius = pair.a.outline.radius;
             beyond.on_a =
                 Vector::select(is_round, beyond.on_a + normal * (radius * share), beyond.on_a);
         }
 
         // Note 1: the origin is outside this support plane. Where the note has `<= 0`, touching is kept.
         let height = normal.dot(beyond.point);
-        let apart = open & height.less(-frame.noise * length);
+        let apart = open & height.less(-pair.noise * length);
         portal.apart = portal.apart | apart;
         if to_surface {
             portal.height = R::select(open, height, portal.height);
@@ -163,7 +166,10 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
     fn begin(&mut self, ray: Vector<D, R>, v1: &Vertex<D, R>, open: R::Mask, near: R) -> R::Mask {
         let (aside, normal) = if D == 2 {
             let aside = left_of(ray).dot(v1.point);
-            (aside.abs(), left_of(v1.point + ray).map(|component| component.flipsign(-aside)))
+            (
+                aside.abs(),
+                left_of(v1.point + ray).map(inline!(|component| component.flipsign(-aside))),
+            )
         } else {
             let normal = cross(ray, v1.point);
             (normal.taxicab_length(), normal)

@@ -7,7 +7,7 @@
 use core::mem::take;
 
 use super::difference::{Vertex, any_perpendicular, cross, left_of};
-use crate::lanes::{Lanes, Mask, Register, f32x8, set_bits};
+use crate::lanes::{Lanes, Mask, Register, set_bits};
 use crate::math::Vector;
 
 /// The size of the polytope where the caller chooses none.
@@ -63,17 +63,19 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
                 "VERTICES is a multiple of 8 from 8 to 64"
             )
         };
-        Self {
-            planes: [[[0.0; VERTICES]; 2]; 4],
-            points: [[0.0; 4]; VERTICES],
-            neighbours: [0; VERTICES],
-            order: [0; VERTICES],
-            corners: [[[0; 4]; VERTICES]; 2],
-            on_a: [[0.0; 3]; VERTICES],
-            vertex_count: 0,
-            face_count: 0,
-            seen: 0,
-            new_faces: 0,
+        const {
+            Self {
+                planes: [[[0.0; VERTICES]; 2]; 4],
+                points: [[0.0; 4]; VERTICES],
+                neighbours: [0; VERTICES],
+                order: [0; VERTICES],
+                corners: [[[0; 4]; VERTICES]; 2],
+                on_a: [[0.0; 3]; VERTICES],
+                vertex_count: 0,
+                face_count: 0,
+                seen: 0,
+                new_faces: 0,
+            }
         }
     }
 
@@ -82,7 +84,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
         (self.vertex_count, self.face_count) = (0, 0);
-        self.planes[DISTANCE] = [[f32::INFINITY; VERTICES]; 2];
+        self.planes[DISTANCE].as_flattened_mut().fill(f32::INFINITY);
     }
 
     /// The first vertices' faces. Too few vertices have none.
@@ -105,18 +107,15 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// Finds the faces that see the newest vertex by more than `noise`, the planes' rounding.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn look<const D: usize>(&mut self, noise: f32) {
+    pub(crate) fn look<const D: usize, R: Lanes>(&mut self, noise: f32) {
         if self.face_count + LONG_HORIZON > 2 * VERTICES {
             self.close_holes();
         }
         let newest = Vector::splat(self.point(self.vertex_count.wrapping_sub(1)));
-        self.seen = self.faces_where(
-            #[inline(always)]
-            |block, distance| {
-                let normal = Vector::<D, Register>::from_fn(|axis| self.load(axis, block));
-                normal.dot(newest).greater(distance + Register::splat(noise))
-            },
-        );
+        self.seen = self.faces_where::<R>(inline!(|block, distance| {
+            let normal = Vector::<D, R>::from_fn(inline!(|axis| self.load::<R>(axis, block)));
+            normal.dot(newest).greater(distance + R::splat(noise))
+        }));
     }
 
     /// Replaces those faces by a fan from the newest vertex to their outline, still without planes.
@@ -132,8 +131,11 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         for face in faces_in(seen) {
             let corners = self.corners_of(face);
             for place in 0..D {
-                let (from, to, before) =
-                    (corners[place], corners[(place + 1) % D], corners[(place + D - 1) % D]);
+                let (from, to, before) = (
+                    corners[place] % VERTICES,
+                    corners[(place + 1) % D],
+                    corners[(place + D - 1) % D],
+                );
                 touched |= 1 << from;
                 // In the plane a vertex has one neighbour on the horizon, the new vertex, so one bit will do.
                 self.neighbours[from] ^= if D == 3 { 1 << to | 1 << before } else { 1 };
@@ -173,33 +175,26 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
 
     /// Finds the new faces' planes.
     #[inline(always)]
-    pub(crate) fn append_planes<const D: usize>(&mut self) {
-        let count = self.new_faces;
+    pub(crate) fn append_planes<const D: usize, R: Lanes>(&mut self) {
         // A horizon has about five edges, so sixteen lanes would gain nothing.
-        if Register::WIDTH > 8 {
-            self.append_planes_in::<D, f32x8, 8>(count);
-        } else {
-            self.append_planes_in::<D, Register, { Register::WIDTH }>(count);
-        }
+        self.append_planes_in::<D, R::Eight>(self.new_faces);
     }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn append_planes_in<const D: usize, R: Lanes, const WIDTH: usize>(&mut self, count: usize) {
+    fn append_planes_in<const D: usize, R: Lanes>(&mut self, count: usize) {
         let end = self.face_count + count;
         for start in (self.face_count..end).step_by(R::WIDTH) {
             // Copied one face at a time: a vector load of corners that were just stored as bytes would stall.
-            let mut rows = [[[0.0; 4]; 3]; WIDTH];
+            let mut rows = [[[0.0; 4]; 3]; 8];
             let faces = self.corners.as_flattened().get(start..end).unwrap_or_default();
-            for (rows, face) in rows.iter_mut().zip(faces) {
+            for (lane, rows) in rows[..R::WIDTH].iter_mut().enumerate() {
+                let Some(face) = faces.get(lane) else { break };
                 let row = |place: usize| self.points[usize::from(face[place]) % VERTICES];
                 *rows = [row(0), row(1), row(2)];
             }
-            let corner = |place: usize| {
-                Vector::<D, R>::from_rows(
-                    #[inline(always)]
-                    |lane| rows[lane % WIDTH][place],
-                )
-                .0
-            };
+            let corner = helper!(|place: usize| {
+                Vector::<D, R>::from_rows(inline!(|lane| rows[lane % 8][place])).0
+            });
             let (first, second) = (corner(0), corner(1));
             let along = second - first;
             let normal = if D == 2 {
@@ -231,43 +226,44 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// The face nearest the origin; the first of equals. Before there are faces, a direction that leads
     /// away from the vertices, which is `hint` from a single one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn nearest<const D: usize>(&self, hint: Vector<D>) -> Option<Plane<D>> {
+    pub(crate) fn nearest<const D: usize, R: Lanes>(&self, hint: Vector<D>) -> Option<Plane<D>> {
         if self.vertex_count < D {
             let along = self.point(1) - self.point(0);
             let normal =
                 if self.vertex_count == 1 { hint } else { any_perpendicular(along).normalized() };
             return Some(Plane { normal, distance: 0.0 });
         }
-        let mut most = Register::splat(f32::NEG_INFINITY);
-        for block in 0..self.blocks() {
-            most = (-self.load(DISTANCE, block)).larger(most);
+        let mut most = R::splat(f32::NEG_INFINITY);
+        for block in 0..self.blocks::<R>() {
+            most = (-self.load::<R>(DISTANCE, block)).larger(most);
         }
         let most = most.greatest();
         let face = self
-            .faces_where(|_, distance| (-distance).equals(Register::splat(most)))
+            .faces_where::<R>(inline!(|_, distance| (-distance).equals(R::splat(most))))
             .trailing_zeros();
         (most > f32::NEG_INFINITY).then(|| self.plane(face as usize))
     }
 
     /// The faces that pass a test, which gets a block's index and its distances.
     #[inline(always)]
-    fn faces_where(&self, test: impl Fn(usize, Register) -> <Register as Lanes>::Mask) -> u128 {
+    fn faces_where<R: Lanes>(&self, test: impl Fn(usize, R) -> R::Mask) -> u128 {
         // Without SIMD, bits are gathered in a word first: a shift of all 128 takes longer than a test.
-        const AT_ONCE: usize = if Register::WIDTH == 1 { 16 } else { 1 };
+        let at_once = if R::WIDTH == 1 { 16 } else { 1 };
         let mut faces = 0;
-        for word in (0..self.blocks().div_ceil(AT_ONCE)).rev() {
-            let blocks = word * AT_ONCE..self.blocks().min((word + 1) * AT_ONCE);
-            let passed = blocks.rev().fold(0, |passed, block| {
-                passed << 1 | test(block, self.load(DISTANCE, block)).bitmask()
-            });
-            faces = faces << (AT_ONCE * Register::WIDTH) | u128::from(passed);
+        for word in (0..self.blocks::<R>().div_ceil(at_once)).rev() {
+            let blocks = word * at_once..self.blocks::<R>().min((word + 1) * at_once);
+            let mut passed = 0;
+            for block in blocks.rev() {
+                passed = passed << 1 | test(block, self.load::<R>(DISTANCE, block)).bitmask();
+            }
+            faces = faces << (at_once * R::WIDTH) | u128::from(passed);
         }
         faces
     }
 
     #[inline(always)]
-    fn blocks(&self) -> usize {
-        self.face_count.min(2 * VERTICES).div_ceil(Register::WIDTH)
+    fn blocks<R: Lanes>(&self) -> usize {
+        self.face_count.min(2 * VERTICES).div_ceil(R::WIDTH)
     }
 
     /// The planes of the faces nearer than `limit`.
@@ -275,7 +271,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         &self,
         limit: f32,
     ) -> impl Iterator<Item = Plane<D>> {
-        faces_in(self.faces_where(|_, distance| distance.less(Register::splat(limit))))
+        faces_in(self.faces_where::<Register>(|_, distance| distance.less(Register::splat(limit))))
             .map(|face| self.plane(face))
     }
 
@@ -298,9 +294,12 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         if self.face_count == 0 {
             return on([0, self.vertex_count.saturating_sub(1), 0]);
         }
-        let tied = self.faces_where(|_, distance| distance.equals(Register::splat(plane.distance)));
-        let close = self
-            .faces_where(|_, distance| distance.at_most(Register::splat(plane.distance + slack)));
+        let tied = self.faces_where::<Register>(|_, distance| {
+            distance.equals(Register::splat(plane.distance))
+        });
+        let close = self.faces_where::<Register>(|_, distance| {
+            distance.at_most(Register::splat(plane.distance + slack))
+        });
         faces_in(tied).chain(faces_in(close & !tied)).find_map(|face| on(self.corners_of(face)))
     }
 
@@ -308,7 +307,9 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     fn close_holes(&mut self) {
         let mut kept = 0;
         for face in
-            faces_in(self.faces_where(|_, distance| distance.less(Register::splat(f32::INFINITY))))
+            faces_in(self.faces_where::<Register>(|_, distance| {
+                distance.less(Register::splat(f32::INFINITY))
+            }))
         {
             let (from, to) = (face % (2 * VERTICES), kept % (2 * VERTICES));
             for plane in &mut self.planes {
@@ -355,10 +356,11 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     }
 
     #[inline(always)]
-    fn load(&self, row: usize, block: usize) -> Register {
-        let blocks = self.planes[row].as_flattened().as_chunks::<{ Register::WIDTH }>().0;
-        let block = &blocks[block % (2 * VERTICES / Register::WIDTH)];
-        Register::from_fn(|lane| block[lane])
+    fn load<R: Lanes>(&self, row: usize, block: usize) -> R {
+        let start = block % (2 * VERTICES / R::WIDTH) * R::WIDTH;
+        let mut lanes = R::ZERO;
+        lanes.as_mut_slice().copy_from_slice(&self.planes[row].as_flattened()[start..][..R::WIDTH]);
+        lanes
     }
 }
 

@@ -58,7 +58,12 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
     #[inline(always)]
     pub fn new(vertex: Vertex<D, R>) -> Self {
         let no = Mask::uniform(false);
-        Self { corners: [vertex; 3], has_second: no, has_third: no, direction: -vertex.point }
+        Self {
+            corners: [vertex, vertex, vertex],
+            has_second: no,
+            has_third: no,
+            direction: -vertex.point,
+        }
     }
 
     /// Starts again from one vertex in the masked lanes.
@@ -77,7 +82,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
 
     /// Adds a vertex that is above the simplex's height, and drops the corners that are no longer needed.
     /// Returns the lanes where the old corners and the new one enclose the origin; those keep the old ones.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn insert(&mut self, new: &Vertex<D, R>, lanes: R::Mask) -> R::Mask {
         let no = R::Mask::uniform(false);
         let (old, has_second, has_third) = (self.corners, self.has_second, self.has_third);
@@ -158,7 +163,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
 
     /// The simplex's point nearest `target`. Where it and `apex` enclose that, which rounding may bring about
     /// at a touch, the nearest point of any of their faces.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn point_near(
         &self,
         target: Vector<D, R>,
@@ -186,7 +191,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
     /// The corners, with the first in place of those that are missing.
     #[inline(always)]
     pub fn triangle(&self) -> [Vertex<D, R>; 3] {
-        let mut corners = [self.corners[0]; 3];
+        let mut corners = [self.corners[0], self.corners[0], self.corners[0]];
         corners[1].replace(self.has_second, &self.corners[1]);
         corners[2].replace(self.has_third, &self.corners[2]);
         corners

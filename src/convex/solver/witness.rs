@@ -1,6 +1,6 @@
 //! A contact between two cores in a's frame, and its way back to the caller's.
 
-use super::difference::{Frame, likely_needed};
+use super::difference::{Difference, likely_needed};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -64,16 +64,16 @@ impl<const D: usize, R: Lanes> Witness<D, R> {
     }
 
     /// Adds the shapes' rounding, and goes to the world's frame.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contacts(&self, frame: &Frame<D, R>) -> Contacts<D, R> {
-        let distance = (self.distance - frame.radius) / frame.scale;
-        let normal = frame.a_axes.apply(self.normal);
-        let from_a = frame.a_axes.apply(self.on_a) + normal * frame.a.radius;
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn contacts(&self, pair: &Difference<D, R>) -> Contacts<D, R> {
+        let distance = (self.distance - pair.radius) / pair.scale;
+        let normal = pair.a_axes.apply(self.normal);
+        let from_a = pair.a_axes.apply(self.on_a) + normal * pair.a.outline.radius;
         Contacts {
             distance,
             normal,
-            point_a: from_a + frame.a_position,
-            point_b: (from_a + normal * distance) + frame.a_position,
+            point_a: from_a + pair.a_position,
+            point_b: (from_a + normal * distance) + pair.a_position,
         }
     }
 }

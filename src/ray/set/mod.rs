@@ -207,14 +207,12 @@ impl<P: Patch, const GROUPS: usize> PatchSet<P, GROUPS> {
         let Some(rows) = self.rows.get(group) else { return 0 };
         let (rows, sight) =
             (turned_axes(depth_axis).map(|axis| &rows[axis.min(2)]), Sight::<R>::splat(sight));
-        lanes_where::<R>(
-            #[inline(always)]
-            |part| {
-                let vector =
-                    |row: usize| Vector::from_fn(|axis| load_part(rows[axis][row].floats(), part));
-                sight.may_hit::<P>(vector(0), [vector(1), vector(2)], |_| R::splat(margin))
-            },
-        ) as u16
+        lanes_where::<R>(inline!(|part| {
+            let vector = helper!(|row: usize| {
+                Vector::from_fn(inline!(|axis| load_part(rows[axis][row].floats(), part)))
+            });
+            sight.may_hit::<P>(vector(0), [vector(1), vector(2)], inline!(|_| R::splat(margin)))
+        })) as u16
     }
 }
 

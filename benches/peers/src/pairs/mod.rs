@@ -60,11 +60,11 @@ fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Ve
     let (pairs, query) = (recipe.generate(), groups[0].query);
     let mut ours: Vec<(String, Box<dyn Contender>)> = Vec::new();
     for group in groups {
-        ours.push((group.name.into(), (group.load)(recipe, &pairs, Types::Concrete)));
+        ours.push((group.name.into(), (group.load)(recipe, &pairs, Types::Enum)));
         if !recipe.is_mix() {
             ours.push((
-                format!("{} (enum)", group.name),
-                (group.load)(recipe, &pairs, Types::Enum),
+                format!("{} (typed)", group.name),
+                (group.load)(recipe, &pairs, Types::Concrete),
             ));
         }
     }

@@ -4,8 +4,6 @@ use std::ffi::{c_char, c_int, c_void};
 
 use crampon::{ray::Ray, shape::Triangle};
 
-use crate::results::Level;
-
 unsafe extern "C" {
     fn embree_device(config: *const c_char) -> *mut c_void;
     fn embree_build(
@@ -50,13 +48,12 @@ pub struct Scene(Handle);
 pub struct Rays(Handle, usize);
 
 impl Device {
-    /// One thread, held to the instruction level that crampon was built for.
+    /// One thread, held to the instructions that crampon runs on.
     pub fn new() -> Result<Self, &'static str> {
-        let config = match Level::BUILT {
-            Level::Avx512 => c"threads=1,frequency_level=simd512",
-            Level::Avx2 => c"threads=1,max_isa=avx2",
-            Level::Baseline if cfg!(target_arch = "x86_64") => c"threads=1,max_isa=sse2",
-            Level::Baseline => c"threads=1",
+        let config = match crampon::Batch::new().instruction_set() {
+            "AVX-512" => c"threads=1,frequency_level=simd512",
+            "AVX2" => c"threads=1,max_isa=avx2",
+            _ => c"threads=1",
         };
         // SAFETY: the string ends in a zero.
         let device = unsafe { embree_device(config.as_ptr()) };

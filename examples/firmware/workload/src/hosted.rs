@@ -3,7 +3,7 @@
 use crate::workload::{self, Observer, Row};
 
 pub fn main() {
-    print(&format!("instructions\t{}", crampon::lanes::INSTRUCTION_SET));
+    print(&format!("instructions\t{}", crampon::Batch::new().instruction_set()));
     print(&format!("all\t{}", workload::run(&mut Printer { stack: 0 })));
 }
 

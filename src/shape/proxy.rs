@@ -1,0 +1,160 @@
+//! Shapes as plain data, so that a query is compiled once and not for each pair of types.
+
+use super::kind::{Kind, Kinds};
+use super::{Outline, Posed, Support};
+use crate::QueryError;
+use crate::lanes::Lanes;
+use crate::math::{Pose, Rotation, Vector};
+
+/// The support function of the cores that have no formula.
+pub(crate) trait Farthest<const D: usize, R: Lanes> {
+    /// The direction comes as separate numbers, which are passed in registers. In the plane `z` is not used.
+    fn along(&self, x: R, y: R, z: R, wanted: R::Mask) -> Vector<D, R>;
+}
+
+impl<const D: usize, R: Lanes> dyn Farthest<D, R> + '_ {
+    #[inline(always)]
+    pub fn farthest(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vector<D, R> {
+        self.along(direction[0], direction[1], direction[D - 1], wanted)
+    }
+}
+
+/// Through a reference, since the shape itself may be a trait object.
+impl<const D: usize, S: Support<D> + ?Sized> Farthest<D, f32> for &Posed<S, D> {
+    fn along(&self, x: f32, y: f32, z: f32, _: bool) -> Vector<D> {
+        self.shape.support(Vector([x, y, z]).resized())
+    }
+}
+
+/// A [`Packed::support`](super::Packed::support).
+pub(crate) struct Function<F>(pub F);
+
+impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Farthest<D, R>
+    for Function<F>
+{
+    fn along(&self, x: R, y: R, z: R, wanted: R::Mask) -> Vector<D, R> {
+        R::enter(inline!(|| (self.0)(Vector([x, y, z]).resized(), wanted)))
+    }
+}
+
+/// Stands in where every core has a formula.
+impl<const D: usize, R: Lanes> Farthest<D, R> for () {
+    fn along(&self, _: R, _: R, _: R, _: R::Mask) -> Vector<D, R> {
+        Vector::ZERO
+    }
+}
+
+/// All that a solver knows of one shape a lane, in the shape's own frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Proxy<'a, const D: usize, R: Lanes = f32> {
+    pub outline: Outline<D, R>,
+    pub kinds: Kinds<R>,
+    pub other: &'a dyn Farthest<D, R>,
+}
+
+/// One shape and where it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a, const D: usize> {
+    pub shape: Proxy<'a, D>,
+    pub pose: &'a Pose<D>,
+}
+
+impl<'a, const D: usize> Body<'a, D> {
+    #[inline(always)]
+    pub fn new<S: Support<D> + ?Sized>(posed: &'a &Posed<S, D>) -> Self {
+        let (outline, kinds) = (posed.shape.outline(), Kinds::splat(posed.shape.kind()));
+        Self { shape: Proxy { outline, kinds, other: posed }, pose: &posed.pose }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> Kind {
+        self.shape.kinds.present
+    }
+
+    /// A body that is a ball, rebuilt from constants, so that inlined code drops all that a ball does not need.
+    #[inline(always)]
+    pub fn as_ball(&self) -> Self {
+        // The half extents are zeros, or NaNs that must keep the shape invalid.
+        let Outline { radius, half_extents, .. } = self.shape.outline;
+        Self { shape: Proxy::ball(radius + half_extents.taxicab_length()), pose: self.pose }
+    }
+
+    /// The same for a body that is a sharp box.
+    #[inline(always)]
+    pub fn as_box(&self) -> Self {
+        let (outline, kinds) =
+            (Outline::centered(self.shape.outline.half_extents), Kinds::splat(Kind::BOX));
+        Self { shape: Proxy { outline, kinds, other: &() }, pose: self.pose }
+    }
+
+    /// Refuses a shape or a pose that is not valid.
+    #[inline(always)]
+    pub fn check(&self) -> Result<(), QueryError> {
+        match (self.shape.outline.is_valid(), self.pose.is_valid()) {
+            (true, true) => Ok(()),
+            (false, _) => Err(QueryError::BadShape),
+            (true, false) => Err(QueryError::BadPlacement),
+        }
+    }
+}
+
+impl<const D: usize, R: Lanes> Proxy<'_, D, R> {
+    #[inline(always)]
+    pub fn ball(radius: R) -> Self {
+        let outline = Outline { radius, ..Outline::centered(Vector::ZERO) };
+        Self { outline, kinds: Kinds::splat(Kind::BALL), other: &() }
+    }
+
+    /// Where the core is in a set.
+    #[inline(always)]
+    pub fn is(&self, set: Kind) -> R::Mask {
+        self.kinds.is(set)
+    }
+
+    /// The farthest point of each wanted lane's core.
+    #[inline(always)]
+    pub fn support(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vector<D, R> {
+        self.kinds.support(
+            self.outline.half_extents,
+            direction,
+            wanted,
+            inline!(|wanted| self.other.farthest(direction, wanted)),
+        )
+    }
+
+    /// The rotation, or none for a ball, which it would only cost rounding.
+    #[inline(always)]
+    pub fn effect_of(&self, rotation: Rotation<D, R>) -> Rotation<D, R> {
+        if !self.kinds.has(Kind::BALL) {
+            return rotation;
+        }
+        Rotation::select(self.is(Kind::BALL), Rotation::IDENTITY, rotation)
+    }
+
+    /// The point of the core nearest to `point`, for the [`Kind::ANALYTIC`] ones.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn nearest(&self, point: Vector<D, R>) -> Vector<D, R> {
+        let half = self.outline.half_extents;
+        let nearest = Vector::select(self.is(Kind::BALL), Vector::ZERO, point.clamped(half));
+        if !self.kinds.has(Kind::DISCS) {
+            return nearest;
+        }
+        // In the half plane through the axis and the point, a cylinder is a rectangle and a cone a triangle.
+        let outward = Vector([point[0], if D == 3 { point[D - 1] } else { R::ZERO }]).safe_length();
+        let (mut across, mut along) = (outward.lesser(half[0]), nearest[1]);
+        if self.kinds.has(Kind::CONE) {
+            let slant = Vector([half[0], -(half[1] + half[1])]);
+            let from_apex = Vector([outward, point[1] - half[1]]);
+            let is_beside = from_apex.dot(slant.perpendicular()).greater(R::ZERO);
+            let is_above = self.is(Kind::CONE)
+                & point[1].at_least(-half[1])
+                & (is_beside | outward.greater(half[0]));
+            let share = from_apex.share_of(slant).larger(R::ZERO).lesser(R::ONE);
+            across = R::select(is_above, slant[0] * share, across);
+            along = R::select(is_above, half[1] + slant[1] * share, along);
+        }
+        let mut on_round = point * (across / outward);
+        on_round[1] = along;
+        Vector::select(self.is(Kind::DISCS), on_round, nearest)
+    }
+}
