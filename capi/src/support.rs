@@ -116,6 +116,11 @@ macro_rules! support_by_cases {
                 let $own = &self.0;
                 match $subject { $($case $(if $guard)? => $shape.face(direction),)* }
             }
+            #[inline(never)]
+            fn kind(&self) -> rust::Kind {
+                let $own = &self.0;
+                match $subject { $($case $(if $guard)? => Support::<D>::kind(&$shape),)* }
+            }
             $($more)?
         }
     };

@@ -91,7 +91,8 @@ fn scaled<const D: usize, R: Lanes>(
     let Packed { outline, support } = inner;
     let (radius, is_round) = (outline.radius, outline.radius.greater(R::ZERO));
     let stretched = Outline {
-        inner: outline.inner.times(scale),
+        // A mirror makes -0 of a box's centre, where batches assume 0, and that sign can pick a corner.
+        inner: outline.inner.times(scale) + Vector::ZERO,
         center: outline.center.times(scale),
         half_extents: outline
             .half_extents

@@ -251,3 +251,16 @@ fn a_shape_that_borrows_a_box_s_outline_is_not_taken_for_the_box() {
     }
     assert_eq!(overlap(&pair.0, &pair.1), Ok(false));
 }
+
+#[test]
+fn mirrored_boxes_in_one_place_give_a_batch_the_single_bits() {
+    for signs in 0..8 {
+        let scale = Vector::from_fn(|axis| [2.0, 0.5, 0.5][axis] * [1.0, -1.0][signs >> axis & 1]);
+        let block = Scaled { shape: Cuboid::new([1.0; 3]), scale }.at([0.0; 3]);
+        let mut estimates = [Ok(None); 16];
+        crampon::Batch::new()
+            .estimate_penetration(&[(block, block); 16][..], &mut estimates)
+            .unwrap();
+        assert_eq!(estimates[0], estimate_penetration(&block, &block), "{scale:?}");
+    }
+}
