@@ -26,6 +26,7 @@ const LOOSE_SLOPE: f32 = 0.026;
 /// A slope below this is rounding.
 const LEVEL_SLOPE: f32 = 1e-3;
 
+// The walks are out of line, so that their stacks do not add up in a caller.
 impl<S: Support> Visitor<'_, S> {
     /// The surface's own normal for a triangle's contact, or `None` if a neighbour stands in the way.
     pub fn real_normal(&self, facet: &Facet, contact: &Contact) -> Option<Vector> {
@@ -46,6 +47,7 @@ impl<S: Support> Visitor<'_, S> {
 
     /// The steepest slope along `up` by which the surface leaves a point, and that triangle's normal.
     /// Past [`ALIKE_SLOPE`] it may be any that is as steep.
+    #[inline(never)]
     fn steepest(&self, point: Vector, up: Vector, slop: f32) -> (f32, Vector) {
         let (mut steepest, mut its_normal) = (0.0, up);
         self.within::<()>(Aabb { min: point, max: point }.grown(slop), |other| {
@@ -61,6 +63,7 @@ impl<S: Support> Visitor<'_, S> {
 
     /// Whether a shape that reaches under a triangle's plane only grazes a corner at which the surface ends or
     /// folds away. Each triangle there may pass it on to another, though it is free to leave sideways.
+    #[inline(never)]
     pub fn grazes_rim(&self, facet: &Facet, contact: &Contact) -> bool {
         let (point, slop) = (contact.point_a, facet.slop);
         let has_open_edge = |other: &Facet| {
@@ -105,6 +108,7 @@ impl<S: Support> Visitor<'_, S> {
 
     /// Whether the shape got under a triangle through another side of the surface, as it gets under a
     /// step's tread through the riser.
+    #[inline(never)]
     pub fn came_from_aside(&self, facet: &Facet, sunk: &Contact) -> bool {
         // The way to the deepest point may pass under the riser's foot, so the middle is tried too.
         [sunk.point_b, (sunk.point_a + sunk.point_b) * 0.5].into_iter().any(|point| {
@@ -116,6 +120,7 @@ impl<S: Support> Visitor<'_, S> {
 
     /// The contact along a triangle's own normal for a shape that reaches under `point`, and the triangle
     /// that the contact is on: another one, if the surface runs on level to over the shape's lowest point.
+    #[inline(never)]
     pub fn sunk(&self, facet: &Facet, point: Vector) -> Option<(Contact, u32)> {
         let (lowest, gap) = self.lowest(facet);
         let (foot, slack) = (lowest - facet.normal * gap, facet.normal * facet.slop);

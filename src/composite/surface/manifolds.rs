@@ -168,6 +168,7 @@ impl<S: Support> Search<'_, S> {
     }
 
     /// Adds a contact at a triangle's border: as one point, or `widened` to where the shape lies along it.
+    #[inline(never)]
     fn add_edge(&mut self, facet: &Facet, contact: &Contact, widened: bool) {
         let (mut spots, visitor) = (Spots::new(), self.visitor);
         if widened && self.face_towards(contact.normal).corners().len() > 1 {
