@@ -169,6 +169,7 @@ pub unsafe extern "C" fn crampon_set_build(
     count: usize,
 ) -> Status {
     with_kind!(kind, P => {
+        const { assert!(size_of::<Stored<P>>() == size_of::<Stored<Triangle>>()) };
         let (set, patches) = (out(set)?, many(patches.cast::<P>(), count)?);
         let stored = memory::<Stored<P>>(start, bytes)?.first_mut().ok_or(Status::NoRoom)?;
         let is_finite = |&value: &f32| value.is_finite();

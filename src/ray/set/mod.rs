@@ -55,6 +55,8 @@ impl Answer for SetHit {
 /// # Ok::<(), crampon::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+// A fixed order gives every kind of patch the same size, which the C interface reports as one number.
+#[repr(C)]
 pub struct PatchSet<P, const GROUPS: usize> {
     patches: [[P; GROUP]; GROUPS],
     /// For each group, its patches' boxes: low x, high x, and so on.
