@@ -4,12 +4,12 @@ use super::method::{Method, Query};
 use super::solver::analytic_cast::Entry;
 use super::solver::difference::Difference;
 use super::solver::linear_cast::{self, LinearCast};
-use super::tolerance::noise;
+use super::tolerance::{LEAST_LENGTH, noise, span};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Rotation, Vector};
 use crate::ray::Ray;
-use crate::shape::{Body, Kind, MAX_REACH, Posed, Proxy, Support};
+use crate::shape::{Body, Kind, MAX_REACH, Placed, Posed, Proxy, Support};
 
 /// Where a ray meets a convex shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,7 +44,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
 #[inline(never)]
 fn one<const D: usize>(body: &Body<D>, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
     body.check()?;
-    Hits::new(&body.shape, body.pose, ray, true).lane(0)
+    Hits::new(body.placed(), ray, true).lane(0)
 }
 
 /// The answer of one ray a lane.
@@ -60,10 +60,11 @@ pub(super) struct Hits<const D: usize, R: Lanes> {
 
 impl<const D: usize, R: Lanes> Hits<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(shape: &Proxy<D, R>, pose: &Pose<D, R>, ray: &Ray<D, R>, lanes: R::Mask) -> Self {
+    pub fn new(body: Placed<D, R>, ray: &Ray<D, R>, lanes: R::Mask) -> Self {
+        let Placed { shape, pose, .. } = body;
         // The search starts just outside the shape's bounding ball, so that its tolerance is of the
         // shape's size however far the ray has come, and so that a line has a start at all.
-        let unit = ray.direction.max_norm().larger(R::splat(1e-30)).inverse_binade();
+        let unit = ray.direction.max_norm().larger(R::splat(LEAST_LENGTH)).inverse_binade();
         let (heading, offset) = (ray.direction * unit, ray.origin - pose.position);
         let ball = (shape.outline.swing() + shape.outline.radius) * R::splat(1.125);
         let entry = (-offset.share_of(heading) - ball / heading.safe_length()) * unit;
@@ -81,10 +82,10 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
 
         // Every lane has the same shape.
         let (outline, kind) = (&shape.outline, shape.kinds.present);
-        let axes = shape.effect_of(pose.rotation).matrix();
+        let axes = body.axes();
         let method = Method::of(Query::Sweep, kind, Kind::BALL);
         let cast = if method.is_analytic() || kind == Kind::BOX {
-            let (half, slack) = (outline.half_extents, noise(outline.reach() + from.max_norm()));
+            let (half, slack) = (outline.half_extents, noise(span(body.measures().0, from)));
             let (from, heading) = (axes.apply_inverse(from), axes.apply_inverse(heading));
             let mut entry = match method.is_analytic() {
                 true => Entry::into_rod(half[1], outline.radius, slack, from, heading),
@@ -100,8 +101,8 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         } else {
             let (point, from) =
                 (Proxy::ball(R::ZERO), Pose { position: from, rotation: Rotation::IDENTITY });
-            let pair =
-                Difference::new(shape, &Pose { position: Vector::ZERO, ..*pose }, &point, &from);
+            let pose = &Pose { position: Vector::ZERO, ..*pose };
+            let pair = Difference::new(Placed { pose, ..body }, point.at(&from));
             let lanes = in_range & pair.valid;
             linear_cast::search(method, &pair, ray.direction, ray.max - start, lanes)
         };

@@ -8,7 +8,7 @@ use super::tolerance::{noise, tolerance};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Body, Face, HalfSpace, Kind, Posed, Proxy, Support};
+use crate::shape::{Body, Face, HalfSpace, Kind, Placed, Posed, Support};
 
 impl<const D: usize> HalfSpace<D> {
     /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
@@ -37,7 +37,7 @@ impl<const D: usize> HalfSpace<D> {
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
         let (contacts, valid, within) =
-            self.checked(max_distance)?.contacts(&body.shape, body.pose, max_distance, true);
+            self.checked(max_distance)?.contacts(body.placed(), max_distance, true);
         if valid {
             Ok(within.then(|| contacts.lane(0, true)))
         } else {
@@ -139,7 +139,7 @@ impl<const D: usize> HalfSpace<D> {
         let normal = self.normal;
         let start = Pose { position: Vector::ZERO, ..*shape.pose };
         let at = |time: f32| {
-            self.contacts(&shape.shape, &motion.apply(start, time), 0.0, true).0.lane(0, true)
+            self.contacts(shape.shape.at(&motion.apply(start, time)), 0.0, true).0.lane(0, true)
         };
         let bend = motion.spin().length()
             * motion.spin().cross(normal.resized()).length()
@@ -186,13 +186,12 @@ impl<const D: usize> HalfSpace<D> {
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub(super) fn contacts<R: Lanes>(
         &self,
-        shape: &Proxy<D, R>,
-        pose: &Pose<D, R>,
+        body: Placed<D, R>,
         max_distance: f32,
         lanes: R::Mask,
     ) -> (Contacts<D, R>, R::Mask, R::Mask) {
-        let (normal, axes) = (Vector::splat(self.normal), shape.effect_of(pose.rotation).matrix());
-        let lanes = lanes & shape.outline.is_valid() & pose.is_valid();
+        let (Placed { shape, pose, .. }, normal) = (body, Vector::splat(self.normal));
+        let (axes, lanes) = (body.axes(), lanes & body.is_valid());
         let lowest = axes.apply(shape.support(axes.apply_inverse(-normal), lanes))
             - normal * shape.outline.radius;
         let distance = (pose.position - Vector::splat(self.point)).dot(normal) + lowest.dot(normal);
@@ -202,7 +201,7 @@ impl<const D: usize> HalfSpace<D> {
             point_a: (lowest - normal * distance) + pose.position,
             point_b: lowest + pose.position,
         };
-        let limit = R::splat(max_distance) + noise(shape.outline.reach());
+        let limit = R::splat(max_distance) + noise(body.measures().0);
         (contacts, lanes & distance.finite(), distance.at_most(limit))
     }
 }

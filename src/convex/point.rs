@@ -5,7 +5,7 @@ use super::overlap;
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::witness::Witness;
-use super::tolerance::noise;
+use super::tolerance::{noise, span};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
@@ -26,7 +26,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         let (body, point) = (Body::new(&self), point.into());
         match Near::analytic(&body, point)? {
             Some(near) => Ok(near.distance <= near.radius + near.noise),
-            None => overlap::one(&body, &Body { shape: Proxy::ball(0.0), pose: &point.into() }),
+            None => overlap::one(&body, &Body::point(&point.into())),
         }
     }
 
@@ -50,7 +50,7 @@ fn closest_by_gjk<const D: usize>(
     point: Vector<D>,
 ) -> Result<Vector<D>, QueryError> {
     let (dot, pose) = (Proxy::ball(0.0), Pose::from(point));
-    let pair = Difference::new(&body.shape, body.pose, &dot, &pose);
+    let pair = Difference::new(body.placed(), dot.at(&pose));
     if !pair.valid {
         return Err(pair.error());
     }
@@ -76,7 +76,7 @@ impl<const D: usize> Near<D> {
         if !offset.taxicab_length().less(MAX_REACH) {
             return Err(QueryError::BadPlacement);
         }
-        let axes = shape.effect_of(body.pose.rotation).matrix();
+        let axes = body.placed().axes();
         let local = axes.apply_inverse(offset);
         let on_core = shape.nearest(local);
         Ok(Some(Self {
@@ -84,7 +84,7 @@ impl<const D: usize> Near<D> {
             outward: axes.apply(local - on_core),
             distance: (local - on_core).length(),
             radius: shape.outline.radius,
-            noise: noise(shape.outline.reach() + offset.max_norm()),
+            noise: noise(span(body.placed().measures().0, offset)),
         }))
     }
 }

@@ -169,7 +169,7 @@ fn turning<const D: usize>(
     let pair_at = |time: f32| {
         let a_pose = Pose { position: Vector::ZERO, ..a_motion.apply(*a.pose, time) };
         let b_pose = Pose { position: offset + velocity * time, ..b_motion.apply(*b.pose, time) };
-        Difference::posed(&a.shape, &a_pose, &b.shape, &b_pose)
+        Difference::placed(a.shape.at(&a_pose), b.shape.at(&b_pose))
     };
 
     // Positions along the way round by a share of the first span, so no later frame may be judged more finely.

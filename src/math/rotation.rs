@@ -195,6 +195,12 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
         (matrix.0[0], matrix.0[1], matrix.0[D - 1]) = (column(0), column(1), column(D - 1));
         matrix
     }
+
+    #[inline(always)]
+    pub fn identity() -> Self {
+        Rotation::IDENTITY.matrix()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(&self, vector: Vector<D, R>) -> Vector<D, R> {
         let first_two = self.0[0] * vector[0] + self.0[1] * vector[1];

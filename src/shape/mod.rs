@@ -4,6 +4,7 @@
 //! with one. Each shape works in two dimensions and in three; the pose that it is given decides which.
 
 mod any;
+mod body;
 mod bounds;
 mod columns;
 mod face;
@@ -13,6 +14,7 @@ mod hull;
 mod hull_face;
 mod kind;
 mod outline;
+mod prepared;
 mod primitive;
 mod proxy;
 mod search;
@@ -23,6 +25,7 @@ mod support;
 mod wrapper;
 
 pub use any::Shape;
+pub(crate) use body::{Body, Placed};
 pub(crate) use columns::Columns;
 pub use face::Face;
 pub(crate) use face::insert;
@@ -32,8 +35,9 @@ pub use kind::Kind;
 pub(crate) use kind::Kinds;
 pub(crate) use outline::MAX_REACH;
 pub use outline::Outline;
+pub use prepared::{Checked, Preparation, Prepared};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
-pub(crate) use proxy::{Body, Function, Proxy};
+pub(crate) use proxy::{Function, Proxy};
 pub(crate) use search::support_of_each;
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]

@@ -8,15 +8,16 @@ use crate::math::{Aabb, Vector};
 /// Queries take their tolerances from it, and refuse a shape with a negative or non-finite size.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[repr(C)]
 pub struct Outline<const D: usize = 3, R: Lanes = f32> {
-    /// A point of the core, best well inside it.
-    pub inner: Vector<D, R>,
-    /// The centre of the core's bounding box.
-    pub center: Vector<D, R>,
     /// The half extents of the core's bounding box.
     pub half_extents: Vector<D, R>,
     /// The radius of the ball that the core is swept by.
     pub radius: R,
+    /// A point of the core, best well inside it.
+    pub inner: Vector<D, R>,
+    /// The centre of the core's bounding box.
+    pub center: Vector<D, R>,
 }
 
 impl<const D: usize, R: Lanes> Outline<D, R> {

@@ -2,9 +2,8 @@
 
 use super::kind::{Kind, Kinds};
 use super::{Outline, Posed, Support};
-use crate::QueryError;
 use crate::lanes::Lanes;
-use crate::math::{Pose, Rotation, Vector};
+use crate::math::{Rotation, Vector};
 
 /// The support function of the cores that have no formula.
 pub(crate) trait Farthest<const D: usize, R: Lanes> {
@@ -50,52 +49,6 @@ pub(crate) struct Proxy<'a, const D: usize, R: Lanes = f32> {
     pub outline: Outline<D, R>,
     pub kinds: Kinds<R>,
     pub other: &'a dyn Farthest<D, R>,
-}
-
-/// One shape and where it stands.
-#[derive(Clone, Copy)]
-pub(crate) struct Body<'a, const D: usize> {
-    pub shape: Proxy<'a, D>,
-    pub pose: &'a Pose<D>,
-}
-
-impl<'a, const D: usize> Body<'a, D> {
-    #[inline(always)]
-    pub fn new<S: Support<D> + ?Sized>(posed: &'a &Posed<S, D>) -> Self {
-        let (outline, kinds) = (posed.shape.outline(), Kinds::splat(posed.shape.kind()));
-        Self { shape: Proxy { outline, kinds, other: posed }, pose: &posed.pose }
-    }
-
-    #[inline(always)]
-    pub fn kind(&self) -> Kind {
-        self.shape.kinds.present
-    }
-
-    /// A body that is a ball, rebuilt from constants, so that inlined code drops all that a ball does not need.
-    #[inline(always)]
-    pub fn as_ball(&self) -> Self {
-        // The half extents are zeros, or NaNs that must keep the shape invalid.
-        let Outline { radius, half_extents, .. } = self.shape.outline;
-        Self { shape: Proxy::ball(radius + half_extents.taxicab_length()), pose: self.pose }
-    }
-
-    /// The same for a body that is a sharp box.
-    #[inline(always)]
-    pub fn as_box(&self) -> Self {
-        let (outline, kinds) =
-            (Outline::centered(self.shape.outline.half_extents), Kinds::splat(Kind::BOX));
-        Self { shape: Proxy { outline, kinds, other: &() }, pose: self.pose }
-    }
-
-    /// Refuses a shape or a pose that is not valid.
-    #[inline(always)]
-    pub fn check(&self) -> Result<(), QueryError> {
-        match (self.shape.outline.is_valid(), self.pose.is_valid()) {
-            (true, true) => Ok(()),
-            (false, _) => Err(QueryError::BadShape),
-            (true, false) => Err(QueryError::BadPlacement),
-        }
-    }
 }
 
 impl<const D: usize, R: Lanes> Proxy<'_, D, R> {

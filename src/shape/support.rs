@@ -1,7 +1,7 @@
 //! The trait behind every convex query.
 
 use super::search::support_of_each;
-use super::{Face, Kind, Kinds, Outline};
+use super::{Face, Kind, Kinds, Outline, Preparation};
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
 
@@ -47,6 +47,13 @@ pub trait Support<const D: usize = 3> {
     #[inline(always)]
     fn kind(&self) -> Kind {
         Kind::OTHER.rounded_if(self.outline().radius != 0.0)
+    }
+
+    /// What holds for the pose that this very value stands at. A reference or a wrapper must not pass it on.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn preparation(&self) -> Option<&Preparation<D>> {
+        None
     }
 
     /// The points, if [`support`](Self::support) gives the first of them that is farthest, as a [`Hull`](super::Hull)'s does.

@@ -37,7 +37,7 @@ impl<'a, const D: usize, R: Lanes> Group<'a, D, R> {
     #[inline(always)]
     pub fn difference(&self) -> (Difference<'a, D, R>, R::Mask) {
         let difference =
-            Difference::new(self.shapes[0], &self.pose(0), self.shapes[1], &self.pose(1));
+            Difference::new(self.shapes[0].at(&self.pose(0)), self.shapes[1].at(&self.pose(1)));
         let lanes = difference.valid & self.lanes;
         (difference, lanes)
     }

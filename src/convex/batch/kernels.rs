@@ -223,7 +223,7 @@ impl<const D: usize> Kernel<D> for Ground<'_, D> {
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
         let (contacts, valid, within) =
-            self.unit.contacts(group.shapes[1], &group.pose(1), self.max_distance, group.lanes);
+            self.unit.contacts(group.shapes[1].at(&group.pose(1)), self.max_distance, group.lanes);
         give(answer, valid, valid & within, inline!(|lane| contacts.lane(lane, true)));
     }
 

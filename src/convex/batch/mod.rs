@@ -227,6 +227,6 @@ fn cast_lanes<const D: usize, R: Lanes>(
     outlined!(R, {
         let spare = &Ray::default();
         let lanes = Ray::gather(inline!(|lane| rays.get(lane).unwrap_or(spare)));
-        Hits::new(shape, pose, &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
+        Hits::new(shape.at(pose), &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
     })
 }

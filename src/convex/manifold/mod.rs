@@ -7,7 +7,7 @@ use crate::QueryError;
 use crate::convex::contact::WarmStart;
 use crate::convex::solver::difference::{self, tangents};
 use crate::convex::solver::witness::Contact;
-use crate::convex::tolerance::tolerance;
+use crate::convex::tolerance::{LEAST_LENGTH, span, tolerance};
 use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::shape::{Body, Face, Kind, Posed, Support};
@@ -106,13 +106,13 @@ impl<const D: usize> Manifold<D> {
     ) -> Self {
         // Capsules that cross at over fifteen degrees share no stretch.
         let are_rods = D == 3 && a.kind().is(Kind::ROD) && b.kind().is(Kind::ROD);
-        let axis = |body: &Body<D>| body.pose.rotation.matrix().0[1];
+        let axis = |body: &Body<D>| body.placed().axes().0[1];
         if are_rods && difference::cross(axis(a), axis(b)).dot(contact.normal).abs() > 0.26 {
             return Self::of_one_point(contact);
         }
         let (a_outline, b_outline) = (&a.shape.outline, &b.shape.outline);
         let offset = b.pose.position - a.pose.position;
-        let span = a_outline.reach() + b_outline.reach() + offset.max_norm();
+        let span = span(a_outline.reach() + b_outline.reach(), offset);
         let size = a_outline.size().lesser(b_outline.size());
         let axes = Axes::new(a.pose.position, contact.normal, size, span);
         let (a_face, b_face) = (axes.face_of(a, a_face, 1.0), axes.face_of(b, b_face, -1.0));
@@ -146,7 +146,7 @@ pub(crate) struct Axes<const D: usize> {
 impl<const D: usize> Axes<D> {
     #[inline]
     pub fn new(origin: Vector<D>, normal: Vector<D>, smaller_size: f32, span: f32) -> Self {
-        let ([x, y], scale) = (tangents(normal, 1.0), span.larger(1e-30).inverse_binade());
+        let ([x, y], scale) = (tangents(normal, 1.0), span.larger(LEAST_LENGTH).inverse_binade());
         Self {
             origin,
             directions: [x, y, normal],
@@ -172,7 +172,7 @@ impl<const D: usize> Axes<D> {
         face: &dyn Fn(Vector<D>) -> Face<D>,
         up: f32,
     ) -> Polygon {
-        let (own, radius) = (posed.pose.rotation.matrix(), posed.shape.outline.radius);
+        let (own, radius) = (posed.placed().axes(), posed.shape.outline.radius);
         let face = face(own.apply_inverse(self.directions[2] * up));
         let offset = posed.pose.position - self.origin + self.directions[2] * (up * radius);
         let corners = clip::collect(

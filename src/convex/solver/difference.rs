@@ -7,10 +7,10 @@
 
 use crate::QueryError;
 use crate::convex::method::IS_FIRMWARE;
-use crate::convex::tolerance::{noise, tolerance};
+use crate::convex::tolerance::{noise, span, tolerance};
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Matrix, Pose, Rotation, Vector};
-use crate::shape::{Body, Kind, MAX_REACH, Proxy};
+use crate::math::{Matrix, Rotation, Vector};
+use crate::shape::{Body, Kind, MAX_REACH, Placed, Proxy};
 
 /// A point of the difference, and the point of a that it came from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,19 +80,19 @@ pub(crate) struct Difference<'a, const D: usize, R: Lanes = f32> {
 impl<'a, const D: usize> Difference<'a, D> {
     #[inline(always)]
     pub fn of(a: &'a Body<D>, b: &'a Body<D>) -> Self {
-        Self::posed(&a.shape, a.pose, &b.shape, b.pose)
+        Self::placed(a.placed(), b.placed())
     }
 
     /// [`new`](Self::new), of which firmware has one copy.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    pub fn posed(a: &'a Proxy<D>, a_pose: &Pose<D>, b: &'a Proxy<D>, b_pose: &Pose<D>) -> Self {
-        Self::new(a, a_pose, b, b_pose)
+    pub fn placed(a: Placed<'a, '_, D>, b: Placed<'a, '_, D>) -> Self {
+        Self::new(a, b)
     }
 
     /// [`of`](Self::of) in line on every target, so that what the shapes' types settle is compiled away.
     #[inline(always)]
     pub fn in_line(a: &'a Body<D>, b: &'a Body<D>) -> Self {
-        Self::new(&a.shape, a.pose, &b.shape, b.pose)
+        Self::new(a.placed(), b.placed())
     }
 
     /// Why a search gave no answer.
@@ -108,33 +108,31 @@ impl<'a, const D: usize> Difference<'a, D> {
 
 impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(
-        a_shape: &'a Proxy<D, R>,
-        a_pose: &Pose<D, R>,
-        b_shape: &'a Proxy<D, R>,
-        b_pose: &Pose<D, R>,
-    ) -> Self {
-        let (a, b) = (&a_shape.outline, &b_shape.outline);
-        // A ball's frame is the world's.
-        let (is_ball, b_rotation) = (a_shape.is(Kind::BALL), b_shape.effect_of(b_pose.rotation));
-        let a_axes = a_shape.effect_of(a_pose.rotation).matrix();
-        let offset = b_pose.position - a_pose.position;
-        // The floor keeps the scale finite for two points in one place.
-        let span = a.reach() + b.reach() + offset.max_norm() + R::splat(1e-30);
+    pub fn new(first: Placed<'a, '_, D, R>, second: Placed<'a, '_, D, R>) -> Self {
+        let (a, b) = (&first.shape.outline, &second.shape.outline);
+        let ((a_reach, a_flaw, a_turns), (b_reach, b_flaw, b_turns)) =
+            (first.measures(), second.measures());
+        let offset = second.pose.position - first.pose.position;
+        let span = span(a_reach + b_reach, offset);
         let scale = span.inverse_binade() * R::splat(256.0);
+        let has_shapes =
+            (a_flaw + b_flaw).equals(R::ZERO) & (a_reach + b_reach).less(R::splat(MAX_REACH));
+        let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH)) & a_turns & b_turns;
 
-        let has_shapes = (a.flaw() + b.flaw()).equals(R::ZERO)
-            & (a.reach() + b.reach()).less(R::splat(MAX_REACH));
-        let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH))
-            & a_pose.rotation.is_valid()
-            & b_pose.rotation.is_valid();
+        let (a_axes, is_ball) = (first.axes(), first.shape.is(Kind::BALL));
+        let b_axes = match second.prepared {
+            Some(_) if (!is_ball).none() => second.axes(),
+            _ => {
+                let own = second.shape.effect_of(second.pose.rotation);
+                Rotation::select(is_ball, own, first.pose.rotation.inverse() * own).matrix()
+            }
+        };
         Self {
-            a: a_shape,
-            b: b_shape,
+            a: first.shape,
+            b: second.shape,
             a_axes,
-            a_position: a_pose.position,
-            b_axes: Rotation::select(is_ball, b_rotation, a_pose.rotation.inverse() * b_rotation)
-                .matrix(),
+            a_position: first.pose.position,
+            b_axes,
             b_position: Vector::select(is_ball, offset, a_axes.apply_inverse(offset)),
             scale,
             radius: (a.radius + b.radius) * scale,

@@ -66,6 +66,11 @@ pub(crate) struct Gjk<const D: usize, R: Lanes> {
     pub enclosed: R::Mask,
     pub far: R::Mask,
     pub converged: R::Mask,
+    /// The lanes that still search.
+    pub open: R::Mask,
+    /// The length of the simplex's direction, and its height along that.
+    pub length: R,
+    pub height: R,
 }
 
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
@@ -92,6 +97,9 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
             enclosed: no,
             far: no,
             converged: no,
+            open: no,
+            length: R::ZERO,
+            height: R::ZERO,
         }
     }
 
@@ -104,50 +112,27 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
         stop: Stop<R>,
         lanes: R::Mask,
     ) {
-        let no = R::Mask::uniform(false);
-        self.direction = start.direction;
-        let (mut open, mut leaning) = (lanes, no);
-        let mut length = start.direction.safe_length();
-        let (mut own_length, mut own_height) = (length, R::ZERO);
+        (self.direction, self.open) = (start.direction, lanes);
+        let (mut length, mut leaning) = (start.direction.safe_length(), R::Mask::uniform(false));
 
         for step in 0..MAX_STEPS {
-            let vertex = pair.support_from(start.origin, self.direction, open);
-            self.last.replace(open, &vertex);
-            let far = open & self.direction.dot(vertex.point).less(-stop.far * length);
-            self.far = self.far | far;
-            open = open & !far;
-
-            if step == 0 {
-                self.simplex.restart(Mask::uniform(true), &vertex);
-            } else {
-                let gains = (self.simplex.direction.dot(vertex.point) - own_height)
-                    .greater(stop.precision * own_length);
-                self.converged = self.converged | (open & !gains & !leaning);
-                open = open & (gains | leaning);
-                if open.none() {
-                    break;
-                }
-                self.enclosed = self.enclosed | self.simplex.insert(&vertex, open & gains);
-                leaning = leaning & gains;
-            }
-
-            (own_length, own_height) =
-                (self.simplex.direction.safe_length(), self.simplex.height());
-            self.near =
-                self.near | (open & (self.enclosed | own_height.at_least(-stop.near * own_length)));
-            open = open & !self.near;
-            if open.none() || step + 1 == MAX_STEPS {
+            let vertex = pair.support_from(start.origin, self.direction, self.open);
+            self.last.replace(self.open, &vertex);
+            let far = self.open & self.direction.dot(vertex.point).less(-stop.far * length);
+            (self.far, self.open) = (self.far | far, self.open & !far);
+            leaning = leaning & self.step(&vertex, stop, step == 0, leaning);
+            if self.open.none() || step + 1 == MAX_STEPS {
                 break;
             }
-            self.direction = Vector::select(open, self.simplex.direction, self.direction);
-            length = own_length;
+            self.direction = Vector::select(self.open, self.simplex.direction, self.direction);
+            length = self.length;
 
             leaning = if step == 0 { start.is_warm } else { leaning & Mask::uniform(step + 1 < D) };
-            if (leaning & open).any() {
+            if (leaning & self.open).any() {
                 // Once the simplex's own direction is as near the old normal as that, it is the better guess.
                 let sideways = self.simplex.direction.rejected_from(start.direction);
                 let aside = sideways.safe_length();
-                leaning = leaning & open & aside.greater(own_length * R::splat(LEAN));
+                leaning = leaning & self.open & aside.greater(self.length * R::splat(LEAN));
                 self.direction = Vector::select(
                     leaning,
                     start.direction + sideways * (R::splat(LEAN) / aside),
@@ -156,6 +141,36 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
                 length = R::select(leaning, self.direction.length(), length);
             }
         }
+    }
+
+    /// Takes a support point into the simplex of the open lanes, and returns where it came nearer. A lane that
+    /// it brings no nearer has converged, unless it only `tried` another direction than the simplex's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(
+        &mut self,
+        vertex: &Vertex<D, R>,
+        stop: Stop<R>,
+        is_first: bool,
+        tried: R::Mask,
+    ) -> R::Mask {
+        let mut gains = self.open;
+        if is_first {
+            self.simplex.restart(Mask::uniform(true), vertex);
+        } else {
+            gains = gains
+                & (self.simplex.direction.dot(vertex.point) - self.height)
+                    .greater(stop.precision * self.length);
+            self.converged = self.converged | (self.open & !gains & !tried);
+            self.open = self.open & (gains | tried);
+            if self.open.none() {
+                return gains;
+            }
+            self.enclosed = self.enclosed | self.simplex.insert(vertex, gains);
+        }
+        (self.length, self.height) = (self.simplex.direction.safe_length(), self.simplex.height());
+        let near = self.open & (self.enclosed | self.height.at_least(-stop.near * self.length));
+        (self.near, self.open) = (self.near | near, self.open & !near);
+        gains
     }
 
     /// The last direction as a unit vector, and the distance along it. Where the search converged that is

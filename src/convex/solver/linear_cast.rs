@@ -6,6 +6,7 @@ use super::difference::{Difference, Vertex, likely_needed};
 use super::mpr;
 use super::simplex::Simplex;
 use crate::convex::method::Method;
+use crate::convex::tolerance::LEAST_LENGTH;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -38,7 +39,7 @@ pub(crate) fn search<const D: usize, R: Lanes>(
     lanes: R::Mask,
 ) -> LinearCast<D, R> {
     let no = R::Mask::uniform(false);
-    let unit = motion.max_norm().larger(R::splat(1e-30)).inverse_binade();
+    let unit = motion.max_norm().larger(R::splat(LEAST_LENGTH)).inverse_binade();
     let heading = pair.a_axes.apply_inverse(motion * unit);
     let max_travel = (max_time / unit * pair.scale).lesser(R::splat(MAX_TRAVEL));
     let mut cast = LinearCast {
