@@ -19,9 +19,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         build.cpp(cpp).include(format!("{embree}/include")).file(&path);
         build.compile(&format!("glue_{name}"));
     }
-    for (name, folder) in
-        [("embree4", format!("{embree}/lib")), ("parry_loops", env::var("PARRY_LOOPS_DIR")?)]
-    {
+    let parry = env::var("PARRY_LOOPS_DIR")?;
+    for (name, folder) in [
+        ("embree4", format!("{embree}/lib")),
+        ("parry_loops", format!("{parry}/parry")),
+        ("parry_corners", format!("{parry}/parry-corners")),
+    ] {
         println!("cargo::rustc-link-search={folder}");
         println!("cargo::rustc-link-lib={name}");
         println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");

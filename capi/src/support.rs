@@ -3,14 +3,14 @@
 use core::hint::black_box;
 
 use crampon::math::Vector;
-use crampon::shape::{self as rust, Face, Hull, Outline, Rounded, Sphere, Support};
+use crampon::shape::{self as rust, BaseShape, Face, Hull, Outline, Rounded, Sphere, Support};
 
 use crate::memory::{Mirror, one};
 use crate::shape::{Custom, Kind, Scaled, Shape};
 
 /// A shape of a built-in kind has this layout, so batches load it where it lies. The enum and all that it holds
 /// are `repr(C)`.
-type BuiltIn<const D: usize> = Rounded<rust::Shape<'static, D>>;
+type BuiltIn<const D: usize> = Rounded<BaseShape<Hull<'static, D>, D>>;
 
 unsafe impl<const D: usize> Mirror for Shape<D> {
     type Rust = BuiltIn<D>;
@@ -24,7 +24,7 @@ const INLINES: bool = !cfg!(target_os = "none");
 impl<const D: usize> Shape<D> {
     /// Stands in for data that makes no shape, so that a query refuses it as any other bad size.
     const REFUSED: &'static BuiltIn<D> =
-        &Rounded { shape: rust::Shape::Sphere(Sphere { radius: f32::NAN }), radius: 0.0 };
+        &Rounded { shape: BaseShape::Sphere(Sphere { radius: f32::NAN }), radius: 0.0 };
 
     pub(crate) fn of_hull(hull: Hull<'static, D>) -> Self {
         // SAFETY: the layouts are the same.

@@ -84,10 +84,10 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         let (outline, kind) = (&shape.outline, shape.kinds.present);
         let axes = body.axes();
         let method = Method::of(Query::Sweep, kind, Kind::BALL);
-        let cast = if method.is_analytic() || kind == Kind::BOX {
+        let cast = if method == Method::Analytic || kind == Kind::BOX {
             let (half, slack) = (outline.half_extents, noise(span(body.measures().0, from)));
             let (from, heading) = (axes.apply_inverse(from), axes.apply_inverse(heading));
-            let mut entry = match method.is_analytic() {
+            let mut entry = match method == Method::Analytic {
                 true => Entry::into_rod(half[1], outline.radius, slack, from, heading),
                 false => Entry::into_box(half, slack, from, heading),
             };

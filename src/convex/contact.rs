@@ -1,6 +1,6 @@
 //! The true signed distance, with a normal and a point on each shape.
 
-use super::method::{Method, Query};
+use super::method::{IS_FIRMWARE, Method, Query, with_ball};
 use super::solver::analytic;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::epa;
@@ -133,15 +133,32 @@ pub(super) fn one<const D: usize>(
     workspace: &mut dyn Workspace<D>,
 ) -> Result<Option<Contact<D>>, QueryError> {
     let method = Method::of(Query::Contact, a.kind(), b.kind());
-    if method == Method::Balls && !max_distance.is_nan() {
-        let (a, b) = (a.as_ball(), b.as_ball());
-        let (pair, mut witness) = (Difference::of(&a, &b), Witness::new());
-        settle_analytic(&pair, pair.valid, &mut witness);
-        if witness.settled {
-            return Ok(finish(&pair, &witness, max_distance, warm, true));
-        }
+    if method == Method::Analytic
+        && !IS_FIRMWARE
+        && let Some(found) = by_closed_form(a, b, max_distance, warm)
+    {
+        return Ok(found);
     }
     by(method, a, b, max_distance, warm, workspace)
+}
+
+/// The answer for most pairs with a ball.
+#[inline]
+fn by_closed_form<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
+    max_distance: f32,
+    warm: &mut WarmStart<D>,
+) -> Option<Option<Contact<D>>> {
+    with_ball(
+        a,
+        b,
+        inline!(|a, b| {
+            let (pair, mut witness) = (Difference::of(a, b), Witness::new());
+            settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
+            witness.settled.then(inline!(|| finish(&pair, &witness, max_distance, warm, true)))
+        }),
+    )
 }
 
 #[inline(never)]
@@ -208,7 +225,7 @@ pub(super) fn separate<const D: usize, R: Lanes>(
     witness: &mut Witness<D, R>,
 ) {
     let far = far_limit(pair, max_distance);
-    if method.is_analytic() {
+    if method == Method::Analytic {
         settle_analytic(pair, lanes, witness);
     }
     // Closed forms leave the cores that meet, and many of those are boxes.

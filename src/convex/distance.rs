@@ -1,6 +1,6 @@
 //! The distance between two shapes, without the depth of an overlap.
 
-use super::method::{Method, Query, out_of_line};
+use super::method::{Method, Query, out_of_line, with_ball};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, sat};
@@ -13,13 +13,13 @@ pub fn distance<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<f32, QueryError> {
-    one(&Body::new(&a), &Body::new(&b))
+    with_ball(&Body::new(&a), &Body::new(&b), inline!(|a, b| Some(by(Method::Analytic, a, b))))
+        .unwrap_or_else(|| one(&Body::new(&a), &Body::new(&b)))
 }
 
 #[inline(always)]
 pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
     match Method::of(Query::Distance, a.kind(), b.kind()) {
-        Method::Balls => by(Method::Balls, &a.as_ball(), &b.as_ball()),
         Method::Analytic => out_of_line(|| by(Method::Analytic, a, b)),
         method => {
             out_of_line(|| by(if method == Method::Sat { method } else { Method::Gjk }, a, b))
@@ -46,14 +46,22 @@ pub(super) fn distances<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     lanes: R::Mask,
 ) -> (R, R::Mask) {
-    let (mut distance, mut known) = (R::ZERO, R::Mask::uniform(false));
-    if method.is_analytic() {
-        (distance, known) = (analytic::closest(pair).distance, lanes);
-    } else if method == Method::Sat {
-        // Axes prove only an overlap.
-        known = lanes & !sat::are_apart(pair);
+    if method == Method::Analytic {
+        let closest = analytic::closest(pair);
+        return (
+            R::select(
+                closest.touches(pair),
+                R::ZERO,
+                (closest.distance - pair.radius) / pair.scale,
+            ),
+            lanes,
+        );
     }
-    if !method.is_analytic() && (lanes & !known).any() {
+    // Axes prove only an overlap.
+    let mut known =
+        if method == Method::Sat { lanes & !sat::are_apart(pair) } else { Mask::uniform(false) };
+    let mut distance = R::ZERO;
+    if (lanes & !known).any() {
         let nearest = gjk::search(pair, Start::of(pair), Stop::at_touch(pair), lanes & !known);
         distance = R::select(nearest.converged, nearest.separation().1, distance);
         known = known | nearest.near | nearest.converged;

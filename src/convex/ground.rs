@@ -1,7 +1,8 @@
 //! A half-space against any shape. The half-space is a, so every normal is its own.
 
 use super::manifold::{Axes, Manifold};
-use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
+use super::motion::Motion;
+use super::solver::advancement::{Found, Gap, advance, safe_time};
 use super::solver::witness::{Contact, Contacts};
 use super::sweep::Impact;
 use super::tolerance::{noise, tolerance};
@@ -106,13 +107,16 @@ impl<const D: usize> HalfSpace<D> {
         let (outline, normal) = (&shape.shape.outline, contact.normal);
         let height = (shape.pose.position - self.point).dot(normal);
         let skin = 0.5 * tolerance(outline.size(), outline.reach() + height.abs());
+        let at_start = Impact { time: 0.0, contact, at_start: true };
         if contact.distance <= skin {
-            return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
-        }
-
-        if motion.turns() {
+            return Ok(Some(at_start));
+        } else if motion.turns() {
             return Ok(
-                Self { point: normal * -height, normal }.turning(shape, motion, contact, skin)
+                match (Self { point: normal * -height, normal }).turning(shape, motion, skin)? {
+                    Found::Miss => None,
+                    Found::AtStart => Some(at_start),
+                    Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
+                },
             );
         }
         let closing = -motion.translation.dot(normal);
@@ -126,47 +130,30 @@ impl<const D: usize> HalfSpace<D> {
         }))
     }
 
-    /// Conservative advancement from the `contact` at the start. The half-space is given from the shape's position,
-    /// so that far from the origin each step does not round anew.
+    /// The half-space is given from the shape's position, so that far from the origin each step does not round anew.
     #[inline(never)]
     fn turning(
         &self,
         shape: &Body<D>,
         motion: Motion<D>,
-        mut contact: Contact<D>,
         skin: f32,
-    ) -> Option<Impact<D>> {
-        let normal = self.normal;
-        let start = Pose { position: Vector::ZERO, ..*shape.pose };
+    ) -> Result<Found<D>, QueryError> {
+        let (start, spin) = (Pose { position: Vector::ZERO, ..*shape.pose }, motion.spin());
         let at = |time: f32| {
             self.contacts(shape.shape.at(&motion.apply(start, time)), 0.0, true).0.lane(0, true)
         };
-        let bend = motion.spin().length()
-            * motion.spin().cross(normal.resized()).length()
+        let bend = spin.length()
+            * spin.cross(self.normal.resized()).length()
             * shape.shape.outline.swing();
-        let (mut time, mut horizon) = (0.0, 1.0);
-        let mut converged = false;
-        for _ in 0..MAX_ADVANCES {
-            let step = best_step(horizon.lesser(1.0 - time), |horizon| {
-                (safe_time(contact.distance, at(time + horizon).distance, horizon, bend), ())
-            })
-            .0;
-            let next = if step >= 1.0 - time { 1.0 } else { time + step };
-            contact = at(next);
-            converged = contact.distance <= skin || next == time;
-            (time, horizon) = (next, 4.0 * step);
-            if converged {
-                break;
-            } else if time >= 1.0 {
-                return None;
-            }
-        }
-        let (point_a, point_b) =
-            (contact.point_a + shape.pose.position, contact.point_b + shape.pose.position);
-        Some(Impact {
-            time,
-            contact: Contact { point_a, point_b, converged, ..contact },
-            at_start: false,
+        advance(|time, _| {
+            let (mut contact, origin) = (at(time), shape.pose.position);
+            let (width, arm) = (contact.distance, contact.point_b - motion.translation * time);
+            let closing = -(motion.translation + motion.swirl(arm)).dot(self.normal);
+            (contact.point_a, contact.point_b) =
+                (contact.point_a + origin, contact.point_b + origin);
+            let safe_within =
+                move |horizon| (safe_time(width, at(time + horizon).distance, horizon, bend), ());
+            Ok(Some(Gap { contact, is_touch: width <= skin, width, closing, safe_within }))
         })
     }
 

@@ -1,6 +1,6 @@
 //! Which solver answers which query for which shapes, in single calls and in batches alike.
 
-use crate::shape::Kind;
+use crate::shape::{Body, Kind};
 
 /// Without an operating system flash is scarce, and there is no cache for one copy of the code to stay in.
 pub(crate) const IS_FIRMWARE: bool = cfg!(target_os = "none");
@@ -19,8 +19,6 @@ pub(crate) enum Query {
 /// What is tried first. Whatever it cannot prove goes to GJK, and a contact's depth from there to EPA.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Method {
-    /// [`Analytic`](Self::Analytic) for two balls, which need next to none of it.
-    Balls,
     /// Closed forms.
     Analytic,
     /// Separating axes.
@@ -30,24 +28,21 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    pub const ALL: [Self; 5] = [Self::Balls, Self::Analytic, Self::Sat, Self::Mpr, Self::Gjk];
+    pub const ALL: [Self; 4] = [Self::Analytic, Self::Sat, Self::Mpr, Self::Gjk];
 
     /// Each choice other than MPR is over twice as fast for its pairs. GJK works on the cores, so it has no
     /// rounding's curve to close in on.
     #[inline(always)]
     pub const fn of(query: Query, a: Kind, b: Kind) -> Self {
         let is_sharp = !a.or(b).is(Kind::ROUNDED);
-        let are_balls = a.is(Kind::BALL) & b.is(Kind::BALL);
         let are_boxes = a.is(Kind::BOXES) & b.is(Kind::BOXES);
         let has_closed_form = (a.is(Kind::BALL) & b.is(Kind::ANALYTIC))
             | (b.is(Kind::BALL) & a.is(Kind::ANALYTIC))
-            | (a.is(Kind::ROD) & b.is(Kind::ROD));
+            | (are_boxes & a.or(b).is(Kind::ROD));
         match query {
             Query::Estimate => Self::Mpr,
             Query::Sweep if is_sharp => Self::Mpr,
-            _ if are_balls && IS_FIRMWARE => Self::Analytic,
-            _ if are_balls => Self::Balls,
-            Query::Sweep if a.is(Kind::ROD) & b.is(Kind::BALL) => Self::Analytic,
+            Query::Sweep if a.is(Kind::RODS) & b.is(Kind::BALL) => Self::Analytic,
             Query::Sweep => Self::Gjk,
             _ if has_closed_form => Self::Analytic,
             Query::Contact if are_boxes => Self::Sat,
@@ -56,14 +51,33 @@ impl Method {
             _ => Self::Gjk,
         }
     }
-
-    pub const fn is_analytic(self) -> bool {
-        matches!(self, Self::Balls | Self::Analytic)
-    }
 }
 
 /// Keeps one method's code out of its caller, and so to one copy.
 #[inline(never)]
 pub(crate) fn out_of_line<T>(method: impl FnOnce() -> T) -> T {
     method()
+}
+
+/// Runs a closed form with the knowledge of which shapes are balls, if any is. That leaves a fraction of its work,
+/// but takes three copies of it.
+#[inline(always)]
+pub(super) fn with_ball<const D: usize, T>(
+    a: &Body<D>,
+    b: &Body<D>,
+    mut closed_form: impl FnMut(&Body<D>, &Body<D>) -> Option<T>,
+) -> Option<T> {
+    match (a.kind(), b.kind()) {
+        _ if IS_FIRMWARE => None,
+        (first, second) if first.is(Kind::BALL) && second.is(Kind::BALL) => {
+            closed_form(&a.as_ball(), &b.as_ball())
+        }
+        (first, second) if first.is(Kind::BALL) && second.is(Kind::ANALYTIC) => {
+            closed_form(&a.as_ball(), b)
+        }
+        (first, second) if first.is(Kind::ANALYTIC) && second.is(Kind::BALL) => {
+            closed_form(a, &b.as_ball())
+        }
+        _ => None,
+    }
 }

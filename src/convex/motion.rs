@@ -1,4 +1,4 @@
-//! How a shape moves during a sweep, and how far such a motion can safely be followed.
+//! How a shape moves during a sweep.
 
 use crate::lanes::Lanes;
 use crate::math::{Pose, Rotation, Vector};
@@ -44,6 +44,12 @@ impl<const D: usize> Motion<D> {
         if D == 2 { Vector([0.0, 0.0, self.turn[2]]) } else { self.turn }
     }
 
+    /// The velocity that the turn gives a point at `arm` from the shape's position.
+    #[inline(always)]
+    pub(crate) fn swirl(&self, arm: Vector<D>) -> Vector<D> {
+        self.spin().cross(arm.resized()).resized()
+    }
+
     #[inline(always)]
     pub(crate) fn turns(&self) -> bool {
         self.spin() != Vector::ZERO
@@ -65,40 +71,4 @@ impl<const D: usize> From<[f32; D]> for Motion<D> {
     fn from(translation: [f32; D]) -> Self {
         Vector(translation).into()
     }
-}
-
-/// A shape that spins past another at the width of the tolerance needs about 100 steps a radian.
-pub(super) const MAX_ADVANCES: usize = 512;
-
-/// The longest time, up to `horizon`, for which a plane is sure to keep two shapes apart.
-///
-/// `gap` is the gap along the plane's normal now, and `later` the gap at `horizon`. It is the least of the
-/// gaps of all points, and if none of those accelerates by more than `bend`, it stays above the parabola
-/// `chord(t) - bend * t * (horizon - t) / 2`. The answer is that parabola's first root.
-#[inline]
-pub(super) fn safe_time(gap: f32, later: f32, horizon: f32, bend: f32) -> f32 {
-    // In units of the gap and the horizon, so that no size overflows the square.
-    let curve = 0.5 * bend * horizon * horizon / gap;
-    let fall = curve + 1.0 - later / gap;
-    let discriminant = fall * fall - 4.0 * curve;
-    if fall <= 0.0 || discriminant < 0.0 {
-        return horizon;
-    }
-    (2.0 / (fall + Lanes::sqrt(discriminant))).larger(0.0).lesser(1.0) * horizon
-}
-
-/// The longest step that `safe_within` allows at a few horizons, and what it gave with it. The parabola is tightest when the horizon
-/// is near the step, so a short answer is tried again with a shorter horizon.
-pub(super) fn best_step<T>(mut horizon: f32, safe_within: impl Fn(f32) -> (f32, T)) -> (f32, T) {
-    const MAX_RETRIES: usize = 3;
-    let mut best = safe_within(horizon);
-    for _ in 0..MAX_RETRIES {
-        if best.0 >= 0.25 * horizon {
-            break;
-        }
-        horizon = Lanes::sqrt(best.0 * horizon).larger(horizon / 64.0);
-        let other = safe_within(horizon);
-        best = if other.0 > best.0 { other } else { best };
-    }
-    best
 }

@@ -1,6 +1,6 @@
 //! Whether two shapes overlap.
 
-use super::method::{IS_FIRMWARE, Method, Query, out_of_line};
+use super::method::{IS_FIRMWARE, Method, Query, out_of_line, with_ball};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, mpr, sat};
@@ -21,9 +21,10 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    let quick = by_first_method(&Body::new(&a), &Body::new(&b));
-    // Made anew, so that the first bodies can stay in registers.
-    quick.unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
+    // The bodies are made anew for each try, so that they can stay in registers for the quickest.
+    with_ball(&Body::new(&a), &Body::new(&b), inline!(|a, b| by(Method::Analytic, a, b)))
+        .or_else(inline!(|| by_first_method(&Body::new(&a), &Body::new(&b))))
+        .unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
 }
 
 #[inline(always)]
@@ -38,7 +39,6 @@ fn by_first_method<const D: usize>(a: &Body<D>, b: &Body<D>) -> Option<Result<bo
     match Method::of(Query::Overlap, a.kind(), b.kind()) {
         Method::Gjk => Some(by_gjk(a, b)),
         method if IS_FIRMWARE => by(method, a, b),
-        Method::Balls => by(Method::Balls, &a.as_ball(), &b.as_ball()),
         Method::Analytic => out_of_line(|| by(Method::Analytic, a, b)),
         Method::Sat => out_of_line(|| by(Method::Sat, &a.as_box(), &b.as_box())),
         Method::Mpr => out_of_line(|| by(Method::Mpr, a, b)),
@@ -77,9 +77,7 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     lanes: R::Mask,
 ) -> (R::Mask, R::Mask) {
     match method {
-        Method::Balls | Method::Analytic => {
-            (lanes, analytic::closest(pair).distance.at_most(pair.radius + pair.noise))
-        }
+        Method::Analytic => (lanes, analytic::closest(pair).touches(pair)),
         Method::Sat => (lanes, !sat::are_apart(pair)),
         Method::Mpr => {
             let portal = mpr::search(pair, lanes, mpr::Until::Origin);

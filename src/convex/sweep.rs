@@ -1,8 +1,9 @@
 //! The first time at which two moving shapes touch.
 
 use super::contact::{self, OnStack, WarmStart, settle_apart};
-use super::method::{Method, Query, out_of_line};
-use super::motion::{MAX_ADVANCES, Motion, best_step, safe_time};
+use super::method::{IS_FIRMWARE, Method, Query, out_of_line};
+use super::motion::Motion;
+use super::solver::advancement::{Found, Gap, advance, safe_time};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::linear_cast::{self, LinearCast};
@@ -60,7 +61,9 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
     let turns = |body: &Body<D>, motion: Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
     let found = match Method::of(Query::Sweep, a.kind(), b.kind()) {
         _ if turns(a, motions[0]) || turns(b, motions[1]) => turning(a, b, motions)?,
-        Method::Balls => straight(Method::Balls, &a.as_ball(), &b.as_ball(), motions)?,
+        Method::Analytic if a.kind().is(Kind::BALL) && !IS_FIRMWARE => {
+            straight(Method::Analytic, &a.as_ball(), &b.as_ball(), motions)?
+        }
         method => out_of_line(|| straight(method, a, b, motions))?,
     };
     Ok(match found {
@@ -72,23 +75,6 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
         }
         Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
     })
-}
-
-/// The depth at the start is found only after these searches return, so that their stacks do not add up.
-enum Found<const D: usize> {
-    Miss,
-    AtStart,
-    Touch(f32, Contact<D>),
-}
-
-impl<const D: usize> Found<D> {
-    /// For shapes that meet sooner than the next time that `f32` holds.
-    fn into_touch(self) -> Self {
-        match self {
-            Self::Touch(time, contact) => Self::Touch(time, Contact { converged: true, ..contact }),
-            other => other,
-        }
-    }
 }
 
 fn check<const D: usize>(pair: &Difference<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
@@ -148,8 +134,7 @@ enum Plane<const D: usize> {
     InB(Vector<D>),
 }
 
-/// Conservative advancement: find the distance, follow the motion while the plane between the shapes is sure
-/// to keep them apart, and repeat. The plane is tried fixed to each shape, since a face turns with its owner.
+/// Advances by planes that are tried fixed to each shape, since a face turns with its owner.
 #[inline(never)]
 fn turning<const D: usize>(
     a: &Body<D>,
@@ -175,9 +160,7 @@ fn turning<const D: usize>(
     // Positions along the way round by a share of the first span, so no later frame may be judged more finely.
     let least_tolerance = first.tolerance / first.scale;
 
-    let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
-    let mut last = Found::AtStart;
-    for _ in 0..MAX_ADVANCES {
+    advance(|time, plane| {
         let mut pair = pair_at(time);
         if !pair.valid {
             return Err(pair.error());
@@ -190,16 +173,10 @@ fn turning<const D: usize>(
                 Start { direction: pair.b_axes.apply(normal), is_warm: true, origin: None }
             }
         };
-        // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.
         if start.is_warm
             && start.direction.dot(pair.support(start.direction, true).point) > -pair.radius
         {
-            let middle = 0.5 * (reached + time);
-            if middle == reached || middle == time {
-                return Ok(last.into_touch());
-            }
-            time = middle;
-            continue;
+            return Ok(None);
         }
         let stop = Stop { near: pair.share(0.25), far: f32::INFINITY, precision: pair.share(0.5) };
         let nearest = gjk::search(&pair, start, stop, true);
@@ -213,33 +190,17 @@ fn turning<const D: usize>(
         }
         let gap = -witness.normal.dot(nearest.last.point) - pair.radius;
         let is_touch = nearest.near || gap <= pair.share(0.25);
-        if is_touch && time == 0.0 {
-            return Ok(Found::AtStart);
-        }
-        let mut contact =
-            witness.contacts(&pair).lane(0, is_touch && (nearest.near || nearest.converged));
-        let velocity_of = |turn: Vector, arm: Vector<D>| turn.cross(arm.resized()).resized::<D>();
-        let spins = velocity_of(b_motion.turn, contact.point_b - (offset + velocity * time))
-            - velocity_of(a_motion.turn, contact.point_a);
+        let mut contact = witness.contacts(&pair).lane(0, nearest.near || nearest.converged);
+        let spins = b_motion.swirl(contact.point_b - (offset + velocity * time))
+            - a_motion.swirl(contact.point_a);
         let closing = -(velocity + spins).dot(contact.normal);
         let origin = a.pose.position + a_motion.translation * time;
         (contact.point_a, contact.point_b) = (contact.point_a + origin, contact.point_b + origin);
-        last = Found::Touch(time, contact);
-        if is_touch {
-            break;
-        }
-        if time >= 1.0 {
-            return Ok(Found::Miss);
-        }
 
         let (in_a, in_b) = (witness.normal, pair.b_axes.apply_inverse(witness.normal));
         // Stopping a little short keeps the next search outside, where it finds a normal.
         let (gap, short) = (gap / pair.scale, pair.share(0.125) / pair.scale);
-        // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.
-        if closing * horizon > 1.25 * gap {
-            horizon = 1.25 * gap / closing;
-        }
-        let (step, kept_by) = best_step(horizon.lesser(1.0 - time), |horizon| {
+        let safe_within = move |horizon: f32| {
             let later = pair_at(time + horizon);
             let apart = (offset + velocity * time)
                 .length()
@@ -258,14 +219,9 @@ fn turning<const D: usize>(
                 0.0
             };
             if by_b > by_a { (by_b, Plane::InB(in_b)) } else { (by_a, Plane::InA(in_a)) }
-        });
-        let next = if step >= 1.0 - time { 1.0 } else { time + step };
-        if next == time {
-            return Ok(last.into_touch());
-        }
-        (reached, time, horizon, plane) = (time, next, 4.0 * step, Some(kept_by));
-    }
-    Ok(last)
+        };
+        Ok(Some(Gap { contact, is_touch, width: gap, closing, safe_within }))
+    })
 }
 
 /// A bound on the acceleration of the height of any point of one shape over a plane fixed in the other.

@@ -1,77 +1,141 @@
 //! One type for all of the built-in shapes.
 
 use super::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Outline, Point, Segment, Sphere,
-    Support, Triangle,
+    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Outline, Point, Rounded, Scaled,
+    Segment, Sphere, Support, Triangle,
 };
 use crate::math::Vector;
 
-/// Any built-in shape, for slices and scenes that mix them. It gives the bits that the shape's own type gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[allow(missing_docs, reason = "each variant holds the type of its name")]
-#[repr(C, u32)]
-pub enum Shape<'a, const D: usize = 3> {
-    Point(Point),
-    Sphere(Sphere),
-    Capsule(Capsule),
-    Cuboid(Cuboid<D>),
-    Cylinder(Cylinder),
-    Cone(Cone),
-    Ellipsoid(Ellipsoid<D>),
-    Segment(Segment<D>),
-    Triangle(Triangle<D>),
-    Hull(Hull<'a, D>),
-}
-
-/// Evaluates `$body` with `$shape` bound to the variant's own type.
-macro_rules! dispatch {
-    ($any:expr, $shape:ident => $body:expr) => {
-        match $any {
-            Shape::Point($shape) => $body,
-            Shape::Sphere($shape) => $body,
-            Shape::Capsule($shape) => $body,
-            Shape::Cuboid($shape) => $body,
-            Shape::Cylinder($shape) => $body,
-            Shape::Cone($shape) => $body,
-            Shape::Ellipsoid($shape) => $body,
-            Shape::Segment($shape) => $body,
-            Shape::Triangle($shape) => $body,
-            Shape::Hull($shape) => $body,
+/// An enum that starts with the built-in shapes, in the order by which C and binary formats number them.
+macro_rules! shape_enum {
+    ($(#[$about:meta])* $visible:vis enum $name:ident[$($generics:tt)*] { $($from_hull:tt)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "each variant holds the type of its name")]
+        $visible enum $name<$($generics)*> {
+            Point(Point),
+            Sphere(Sphere),
+            Capsule(Capsule),
+            Cuboid(Cuboid<D>),
+            Cylinder(Cylinder),
+            Cone(Cone),
+            Ellipsoid(Ellipsoid<D>),
+            Segment(Segment<D>),
+            Triangle(Triangle<D>),
+            $($from_hull)*
         }
     };
 }
 
-impl<const D: usize> Support<D> for Shape<'_, D> {
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    fn support(&self, direction: Vector<D>) -> Vector<D> {
-        dispatch!(self, shape => shape.support(direction))
-    }
+/// Evaluates `$body` with `$shape` bound to the variant's own type. The arms from the hull on follow it.
+macro_rules! each_variant {
+    ($enum:ident, $any:expr, $shape:ident => $body:expr, $($from_hull:tt)*) => {
+        match $any {
+            $enum::Point($shape) => $body,
+            $enum::Sphere($shape) => $body,
+            $enum::Capsule($shape) => $body,
+            $enum::Cuboid($shape) => $body,
+            $enum::Cylinder($shape) => $body,
+            $enum::Cone($shape) => $body,
+            $enum::Ellipsoid($shape) => $body,
+            $enum::Segment($shape) => $body,
+            $enum::Triangle($shape) => $body,
+            $($from_hull)*
+        }
+    };
+}
 
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    fn outline(&self) -> Outline<D> {
-        dispatch!(self, shape => shape.outline())
+shape_enum! {
+    /// Any built-in shape, for slices and scenes that mix them. It gives the bits that the shape's own type gives.
+    ///
+    /// ```
+    /// use crampon::{math::Vector, shape::{Cuboid, Cylinder, Rounded, Scaled, Shape, Sphere}};
+    ///
+    /// let post = Cylinder { radius: 1.0, half_height: 2.0 };
+    /// let shapes: [Shape; 3] = [
+    ///     Sphere { radius: 0.5 }.into(),
+    ///     Rounded { shape: Cuboid::new([1.0; 3]), radius: 0.1 }.into(),
+    ///     Scaled { shape: post, scale: Vector([2.0, 1.0, 0.5]) }.into(),
+    /// ];
+    /// assert!(matches!(shapes[1], Shape::Rounded(_)));
+    /// ```
+    #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+    #[non_exhaustive]
+    #[repr(u32)]
+    pub enum Shape['a, const D: usize = 3] {
+        Hull(Hull<'a, D>),
+        /// One of the above, swept by a ball.
+        Rounded(Rounded<BaseShape<Hull<'a, D>, D>>),
+        /// One of the above, stretched and then swept by a ball, whose radius may be zero.
+        Scaled(Rounded<Scaled<BaseShape<Hull<'a, D>, D>, D>>),
     }
+}
 
-    fn face(&self, direction: Vector<D>) -> Face<D> {
-        dispatch!(self, shape => shape.face(direction))
+shape_enum! {
+    /// What a [`Shape`] rounds or scales: any of its other variants. `H` is the type of a hull.
+    #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    #[non_exhaustive]
+    #[repr(C, u32)]
+    pub enum BaseShape[H, const D: usize = 3] {
+        Hull(H),
     }
+}
 
-    #[inline(always)]
-    fn kind(&self) -> Kind {
-        dispatch!(self, shape => Support::<D>::kind(shape))
-    }
+/// Implements `Support` by asking the variant. The wrapped ones are rare and large, and so out of line.
+macro_rules! support_by_variant {
+    ($enum:ident, $type:ty $(, $wrapped:ident)*) => {
+        impl<const D: usize> Support<D> for $type {
+            #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+            fn support(&self, direction: Vector<D>) -> Vector<D> {
+                each_variant!($enum, self, shape => shape.support(direction), $enum::Hull(hull) => hull.support(direction),
+                    $($enum::$wrapped(shape) => aside(move || shape.support(direction)),)*)
+            }
 
-    #[inline(always)]
-    fn hull_points(&self) -> Option<&[[f32; D]]> {
-        if let Self::Hull(hull) = self { Some(hull.points()) } else { None }
-    }
+            #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+            fn outline(&self) -> Outline<D> {
+                each_variant!($enum, self, shape => shape.outline(), $enum::Hull(hull) => hull.outline(),
+                    $($enum::$wrapped(shape) => aside(move || shape.outline()),)*)
+            }
+
+            fn face(&self, direction: Vector<D>) -> Face<D> {
+                each_variant!($enum, self, shape => shape.face(direction), $enum::Hull(hull) => hull.face(direction),
+                    $($enum::$wrapped(shape) => shape.face(direction),)*)
+            }
+
+            #[inline(always)]
+            fn kind(&self) -> Kind {
+                each_variant!($enum, self, shape => Support::<D>::kind(shape), $enum::Hull(hull) => hull.kind(),
+                    $($enum::$wrapped(shape) => aside(move || shape.kind()),)*)
+            }
+
+            #[inline(always)]
+            fn hull_points(&self) -> Option<&[[f32; D]]> {
+                each_variant!($enum, self, _shape => None, $enum::Hull(hull) => Some(hull.points()),
+                    $($enum::$wrapped(shape) => shape.hull_points(),)*)
+            }
+        }
+    };
+}
+
+support_by_variant!(BaseShape, BaseShape<Hull<'_, D>, D>);
+support_by_variant!(Shape, Shape<'_, D>, Rounded, Scaled);
+
+#[inline(never)]
+fn aside<T>(call: impl FnOnce() -> T) -> T {
+    call()
 }
 
 macro_rules! impl_from {
     ($($variant:ident: $type:ty),*) => {$(
         impl<'a, const D: usize> From<$type> for Shape<'a, D> {
+            fn from(shape: $type) -> Self {
+                Self::$variant(shape)
+            }
+        }
+
+        impl<'a, const D: usize> From<$type> for BaseShape<Hull<'a, D>, D> {
             fn from(shape: $type) -> Self {
                 Self::$variant(shape)
             }
@@ -83,3 +147,23 @@ impl_from!(
     Point: Point, Sphere: Sphere, Capsule: Capsule, Cuboid: Cuboid<D>, Cylinder: Cylinder, Cone: Cone,
     Ellipsoid: Ellipsoid<D>, Segment: Segment<D>, Triangle: Triangle<D>, Hull: Hull<'a, D>
 );
+
+impl<'a, const D: usize, S: Into<BaseShape<Hull<'a, D>, D>>> From<Rounded<S>> for Shape<'a, D> {
+    fn from(Rounded { shape, radius }: Rounded<S>) -> Self {
+        Self::Rounded(Rounded { shape: shape.into(), radius })
+    }
+}
+
+impl<'a, const D: usize, S: Into<BaseShape<Hull<'a, D>, D>>> From<Rounded<Scaled<S, D>>>
+    for Shape<'a, D>
+{
+    fn from(Rounded { shape: Scaled { shape, scale }, radius }: Rounded<Scaled<S, D>>) -> Self {
+        Self::Scaled(Rounded { shape: Scaled { shape: shape.into(), scale }, radius })
+    }
+}
+
+impl<'a, const D: usize, S: Into<BaseShape<Hull<'a, D>, D>>> From<Scaled<S, D>> for Shape<'a, D> {
+    fn from(shape: Scaled<S, D>) -> Self {
+        Rounded { shape, radius: 0.0 }.into()
+    }
+}

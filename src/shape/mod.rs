@@ -3,6 +3,7 @@
 //! A shape is a convex *core* swept by a ball: a sphere is a point with a radius, a capsule a segment
 //! with one. Each shape works in two dimensions and in three; the pose that it is given decides which.
 
+#[macro_use]
 mod any;
 mod body;
 mod bounds;
@@ -24,7 +25,7 @@ mod stored;
 mod support;
 mod wrapper;
 
-pub use any::Shape;
+pub use any::{BaseShape, Shape};
 pub(crate) use body::{Body, Placed};
 pub(crate) use columns::Columns;
 pub use face::Face;

@@ -97,6 +97,7 @@ impl<const D: usize, S> Deref for Checked<S, D> {
     }
 }
 
+/// A primitive answers for itself, since its type's constants then remove code.
 impl<const D: usize, S: Support<D>> Support<D> for Checked<S, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
@@ -104,14 +105,14 @@ impl<const D: usize, S: Support<D>> Support<D> for Checked<S, D> {
     }
     #[inline(always)]
     fn outline(&self) -> Outline<D> {
-        self.preparation.outline
+        if self.shape.is_primitive() { self.shape.outline() } else { self.preparation.outline }
     }
     fn face(&self, direction: Vector<D>) -> Face<D> {
         self.shape.face(direction)
     }
     #[inline(always)]
     fn kind(&self) -> Kind {
-        self.preparation.kind
+        if self.shape.is_primitive() { self.shape.kind() } else { self.preparation.kind }
     }
     #[inline(always)]
     fn preparation(&self) -> Option<&Preparation<D>> {

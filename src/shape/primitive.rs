@@ -111,6 +111,10 @@ macro_rules! primitives {
             fn kind(&self) -> Kind {
                 $kind
             }
+            #[inline(always)]
+            fn is_primitive(&self) -> bool {
+                true
+            }
         }
     )*};
 }

@@ -4,8 +4,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, OwnedHull, Point, Segment, Shape, Sphere,
-    Triangle,
+    BaseShape, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, OwnedHull, Point, Rounded, Scaled,
+    Segment, Shape, Sphere, Triangle,
 };
 use crate::math::Vector;
 
@@ -73,35 +73,28 @@ impl<'de> Deserialize<'de> for NoRoom {
     }
 }
 
-/// [`Shape`]'s variants, in the order by which binary formats number them.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(rename = "Shape")]
-enum Stored<H, const D: usize> {
-    Point(Point),
-    Sphere(Sphere),
-    Capsule(Capsule),
-    Cuboid(Cuboid<D>),
-    Cylinder(Cylinder),
-    Cone(Cone),
-    Ellipsoid(Ellipsoid<D>),
-    Segment(Segment<D>),
-    Triangle(Triangle<D>),
-    Hull(H),
+shape_enum! {
+    /// A [`Shape`] that owns its hull.
+    #[derive(Deserialize)]
+    #[serde(rename = "Shape")]
+    enum Stored[H, const D: usize] {
+        Hull(H),
+        Rounded(Rounded<BaseShape<H, D>>),
+        Scaled(Rounded<Scaled<BaseShape<H, D>, D>>),
+    }
 }
 
 impl<H, const D: usize> Stored<H, D> {
-    fn to_shape<'a, 'b>(&'a self, borrow: impl FnOnce(&'a H) -> Hull<'b, D>) -> Shape<'b, D> {
-        match *self {
-            Self::Point(shape) => shape.into(),
-            Self::Sphere(shape) => shape.into(),
-            Self::Capsule(shape) => shape.into(),
-            Self::Cuboid(shape) => shape.into(),
-            Self::Cylinder(shape) => shape.into(),
-            Self::Cone(shape) => shape.into(),
-            Self::Ellipsoid(shape) => shape.into(),
-            Self::Segment(shape) => shape.into(),
-            Self::Triangle(shape) => shape.into(),
-            Self::Hull(ref hull) => borrow(hull).into(),
-        }
+    fn to_shape<'a, 'b>(&'a self, borrow: impl Fn(&'a H) -> Hull<'b, D>) -> Shape<'b, D> {
+        let base = |base: &'a BaseShape<H, D>| -> BaseShape<Hull<'b, D>, D> {
+            each_variant!(BaseShape, base, shape => (*shape).into(), BaseShape::Hull(hull) => borrow(hull).into())
+        };
+        each_variant!(Self, self, shape => (*shape).into(),
+            Self::Hull(hull) => borrow(hull).into(),
+            Self::Rounded(Rounded { shape, radius }) => Rounded { shape: base(shape), radius: *radius }.into(),
+            Self::Scaled(Rounded { shape: Scaled { shape, scale }, radius }) => {
+                Rounded { shape: Scaled { shape: base(shape), scale: *scale }, radius: *radius }.into()
+            }
+        )
     }
 }

@@ -49,6 +49,13 @@ pub trait Support<const D: usize = 3> {
         Kind::OTHER.rounded_if(self.outline().radius != 0.0)
     }
 
+    /// Whether the type alone settles the kind, and most of the outline.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_primitive(&self) -> bool {
+        false
+    }
+
     /// What holds for the pose that this very value stands at. A reference or a wrapper must not pass it on.
     #[doc(hidden)]
     #[inline(always)]

@@ -29,7 +29,7 @@ impl Level {
 }
 
 /// The groups that have a target: its ratio at the widest SIMD, and whether the group is a batch.
-const TARGETS: [(&str, f64, bool); 14] = [
+const TARGETS: [(&str, f64, bool); 15] = [
     ("overlap-single", 2.0, false),
     ("overlap-batch", 12.0, true),
     ("overlap-batch-hull", 5.0, true),
@@ -38,6 +38,7 @@ const TARGETS: [(&str, f64, bool); 14] = [
     ("contact-batch", 8.0, true),
     ("distance-single", 2.0, false),
     ("sweep-single", 3.0, false),
+    ("small-single", 1.2, false),
     ("cramer-batch", 15.0, true),
     ("mesh-random-closest", 2.5, true),
     ("mesh-random-any", 2.0, true),

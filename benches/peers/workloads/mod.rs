@@ -143,7 +143,7 @@ enum Travel {
 /// A workload before it is generated.
 #[derive(Clone, Copy)]
 pub struct Recipe {
-    family: &'static str,
+    pub family: &'static str,
     /// The kinds that each pair's first and second shape are drawn from.
     pub kinds: [&'static [Kind]; 2],
     layout: Layout,

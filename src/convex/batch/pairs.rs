@@ -3,7 +3,8 @@
 use crate::Error;
 use crate::shape::{Posed, Support};
 
-/// The pairs of a batch: a slice of tuples, [`Zipped`] slices, [`Indexed`] pairs, or [`OneToMany`].
+/// The pairs of a batch: a slice of tuples, [`Zipped`] slices, [`Indexed`] pairs, or [`OneToMany`]. The tuples may
+/// hold references, such as those that [`Prepared`](crate::shape::Prepared) bodies deref to.
 pub trait Pairs<const D: usize = 3> {
     /// The type of each pair's first shape.
     type A: Support<D>;
@@ -41,6 +42,18 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Pairs<D> for [(Posed<A, D>, P
     #[inline(always)]
     fn pair(&self, index: usize) -> Option<Pair<'_, Self, D>> {
         self.get(index).map(|(a, b)| (a, b))
+    }
+}
+
+impl<const D: usize, A: Support<D>, B: Support<D>> Pairs<D> for [(&Posed<A, D>, &Posed<B, D>)] {
+    type A = A;
+    type B = B;
+    fn count(&self) -> Result<usize, Error> {
+        Ok(self.len())
+    }
+    #[inline(always)]
+    fn pair(&self, index: usize) -> Option<Pair<'_, Self, D>> {
+        self.get(index).copied()
     }
 }
 

@@ -1,9 +1,9 @@
-//! Nearest points in closed form: a ball against any primitive but an ellipsoid, and two capsules.
+//! Nearest points in closed form: a ball against any primitive but an ellipsoid, and a capsule against a box or another.
 
 use super::difference::Difference;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
-use crate::shape::Kind;
+use crate::shape::{Kind, Proxy};
 
 /// The nearest points of two cores.
 pub(crate) struct Closest<const D: usize, R: Lanes> {
@@ -13,35 +13,92 @@ pub(crate) struct Closest<const D: usize, R: Lanes> {
     pub distance: R,
 }
 
-/// From where a's axis passes b's, goes to the nearest point of b, and from there to the nearest of a.
+/// One core is a point or a segment. Finds its point that is nearest the other core, in the other's frame.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Closest<D, R> {
     let (a, b, axes, offset) = (pair.a, pair.b, &pair.b_axes, pair.b_position);
-    let mut on_b = offset;
-    if (!b.is(Kind::BALL)).any() {
-        let (mut start, half) = (Vector::ZERO, a.outline.half_extents[1]);
-        let passing = offset.share_of(Vector::axis(1).rejected_from(axes.0[1]));
-        start[1] = R::select(a.is(Kind::BALL), R::ZERO, passing.larger(-half).lesser(half));
-        // Only the step is turned back, so that a start inside b stays exactly where it is.
-        let local = axes.apply_inverse(start - offset);
-        on_b =
-            Vector::select(b.is(Kind::BALL), offset, start + axes.apply(b.nearest(local) - local));
+    let b_is_thin = b.is(Kind::BALL) | (b.is(Kind::ROD) & !a.is(Kind::BALL));
+    let mut closest = Closest { on_a: Vector::ZERO, gap: Vector::ZERO, distance: R::ZERO };
+    if b_is_thin.any() {
+        let (_, on_b, on_a) = reach_for(a, b, offset, axes.0[1]);
+        let gap = (on_b - on_a) * pair.scale;
+        closest = Closest { on_a, gap, distance: gap.length() };
     }
-    let on_a = a.nearest(on_b);
-    let gap = (on_b - on_a) * pair.scale;
-    Closest { on_a, gap, distance: gap.length() }
+    if (!b_is_thin).any() {
+        let upright = Vector::from_fn(inline!(|axis| axes.0[axis][1]));
+        let (height, on_a, on_b) = reach_for(b, a, axes.apply_inverse(-offset), upright);
+        let gap = (on_b - on_a) * pair.scale;
+        closest.on_a = Vector::select(b_is_thin, closest.on_a, Vector([R::ZERO, height]).resized());
+        closest.gap = Vector::select(b_is_thin, closest.gap, axes.apply(gap));
+        closest.distance = R::select(b_is_thin, closest.distance, gap.length());
+    }
+    closest
+}
+
+/// How far along its `axis` a thin core comes nearest a solid one, the point there, and the solid's point.
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+fn reach_for<const D: usize, R: Lanes>(
+    solid: &Proxy<D, R>,
+    thin: &Proxy<D, R>,
+    center: Vector<D, R>,
+    axis: Vector<D, R>,
+) -> (R, Vector<D, R>, Vector<D, R>) {
+    let (mut height, mut point, is_rod) = (R::ZERO, center, thin.is(Kind::ROD));
+    if is_rod.any() {
+        let (end, passing) =
+            (thin.outline.half_extents[1], passing(solid.outline.half_extents, center, axis));
+        height = R::select(is_rod, passing.larger(-end).lesser(end), height);
+        point = Vector::select(is_rod, center + axis * height, center);
+    }
+    (height, point, solid.nearest(point))
+}
+
+/// Where along the unit vector `axis` a line comes nearest a box.
+///
+/// The line is between each pair of sides for an interval, and its squared distance is a weighted sum of the
+/// squared times to those. The interval that ends first and the one that starts last always count, which gives a
+/// first guess. Only the third can be wrong there, and one mean of the intervals' nearest times mends that.
+#[inline(always)]
+fn passing<const D: usize, R: Lanes>(
+    half: Vector<D, R>,
+    from: Vector<D, R>,
+    axis: Vector<D, R>,
+) -> R {
+    let pace = axis.abs().larger(Vector::uniform(R::splat(1e-9)));
+    let (behind, share) = (
+        from.zip(axis, inline!(|at, step| -at.flipsign(step))),
+        pace.map(inline!(|step| R::ONE / step)),
+    );
+    let (starts, ends, weights) =
+        ((behind - half).times(share), (behind + half).times(share), pace.times(pace));
+    let (start, end) = (starts.most(), ends.least());
+    let weight_of = helper!(|times: Vector<D, R>, time: R| {
+        let of_others = R::select(times[1].equals(time), weights[1], weights[D - 1]);
+        R::select(times[0].equals(time), weights[0], of_others)
+    });
+    let (of_start, of_end) = (weight_of(starts, start), weight_of(ends, end));
+    let guess = (start * of_start + end * of_end) / (of_start + of_end);
+    Vector::uniform(guess).larger(starts).lesser(ends).dot(weights) / weights.sum()
 }
 
 impl<const D: usize, R: Lanes> Closest<D, R> {
+    /// Where the shapes touch or overlap. A segment that passes through a core may be found just beside it, by
+    /// more than a support height's rounding and by less than half the tolerance.
+    #[inline(always)]
+    pub fn touches(&self, pair: &Difference<D, R>) -> R::Mask {
+        self.distance.at_most(pair.radius + pair.noise * R::splat(2.5))
+    }
+
     /// The unit normal, and where the gap along it bears the distance out. It does not where the cores
     /// meet, or are so close that rounding has turned the normal.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn normal(&self, pair: &Difference<D, R>, lanes: R::Mask) -> (Vector<D, R>, R::Mask) {
         let normal = self.gap * (R::ONE / self.distance);
-        let are_balls = pair.a.is(Kind::BALL) & pair.b.is(Kind::BALL);
+        // From a point to a box, the gap is a normal of the box however it was rounded.
+        let is_exact = (pair.a.is(Kind::BALL) | pair.b.is(Kind::BALL)) & pair.are_boxes();
         let mut gap = self.distance;
-        if (lanes & !are_balls).any() {
-            gap = R::select(are_balls, gap, -normal.dot(pair.support(self.gap, lanes).point));
+        if (lanes & !is_exact).any() {
+            gap = R::select(is_exact, gap, -normal.dot(pair.support(self.gap, lanes).point));
         }
         (
             normal,

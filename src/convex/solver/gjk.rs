@@ -55,6 +55,17 @@ impl<const D: usize, R: Lanes> Start<D, R> {
     }
 }
 
+/// What a new vertex is to each lane. Lanes in none of the masks ignore it.
+#[derive(Clone, Copy)]
+pub(crate) struct Role<M> {
+    /// The simplex starts again from it.
+    pub first: M,
+    /// It is the support point along the simplex's direction, so the search ends if it gains too little.
+    pub asked: M,
+    /// It is some other point, which is taken only if it gains.
+    pub guessed: M,
+}
+
 /// Where the search stopped. A lane in none of the masks ran into the cap.
 pub(crate) struct Gjk<const D: usize, R: Lanes> {
     pub simplex: Simplex<D, R>,
@@ -120,7 +131,9 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
             self.last.replace(self.open, &vertex);
             let far = self.open & self.direction.dot(vertex.point).less(-stop.far * length);
             (self.far, self.open) = (self.far | far, self.open & !far);
-            leaning = leaning & self.step(&vertex, stop, step == 0, leaning);
+            let first = R::Mask::uniform(step == 0);
+            let role = Role { first, asked: !first & !leaning, guessed: leaning };
+            leaning = leaning & self.step(&vertex, role, stop);
             if self.open.none() || step + 1 == MAX_STEPS {
                 break;
             }
@@ -143,29 +156,22 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
         }
     }
 
-    /// Takes a support point into the simplex of the open lanes, and returns where it came nearer. A lane that
-    /// it brings no nearer has converged, unless it only `tried` another direction than the simplex's.
+    /// Takes a point of the difference into the simplex, and returns the lanes where that came nearer the origin.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(
-        &mut self,
-        vertex: &Vertex<D, R>,
-        stop: Stop<R>,
-        is_first: bool,
-        tried: R::Mask,
-    ) -> R::Mask {
-        let mut gains = self.open;
-        if is_first {
-            self.simplex.restart(Mask::uniform(true), vertex);
-        } else {
-            gains = gains
-                & (self.simplex.direction.dot(vertex.point) - self.height)
-                    .greater(stop.precision * self.length);
-            self.converged = self.converged | (self.open & !gains & !tried);
-            self.open = self.open & (gains | tried);
+    pub fn step(&mut self, vertex: &Vertex<D, R>, role: Role<R::Mask>, stop: Stop<R>) -> R::Mask {
+        let mut gains = self.open & (role.asked | role.guessed);
+        if gains.any() {
+            let gain = self.simplex.direction.dot(vertex.point) - self.height;
+            gains = gains & gain.greater(stop.precision * self.length);
+            self.converged = self.converged | (self.open & role.asked & !gains);
+            self.open = self.open & !self.converged;
             if self.open.none() {
                 return gains;
             }
             self.enclosed = self.enclosed | self.simplex.insert(vertex, gains);
+        }
+        if role.first.any() {
+            self.simplex.restart(role.first, vertex);
         }
         (self.length, self.height) = (self.simplex.direction.safe_length(), self.simplex.height());
         let near = self.open & (self.enclosed | self.height.at_least(-stop.near * self.length));

@@ -3,8 +3,8 @@
 
 use super::analytic_cast::Entry;
 use super::difference::{Difference, Vertex, likely_needed};
+use super::gjk::{Gjk, Role, Stop};
 use super::mpr;
-use super::simplex::Simplex;
 use crate::convex::method::Method;
 use crate::convex::tolerance::LEAST_LENGTH;
 use crate::lanes::{Lanes, Mask};
@@ -50,7 +50,7 @@ pub(crate) fn search<const D: usize, R: Lanes>(
         at_start: no,
         missed: no,
     };
-    if method.is_analytic() {
+    if method == Method::Analytic {
         let (half, from) = (pair.a.outline.half_extents, pair.b_position * pair.scale);
         let entry = Entry::into_rod(half[1] * pair.scale, pair.radius, pair.noise, from, heading);
         cast = LinearCast::of_entry(&entry, max_travel, pair.noise, lanes);
@@ -137,91 +137,64 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
         max_travel: R,
         lanes: R::Mask,
     ) {
-        let (skin, precision, near) = (pair.share(0.25), pair.share(0.5), pair.share(0.75));
-
-        let no = R::Mask::uniform(false);
-        let (mut open, mut hit, mut missed, mut has_moved) = (lanes, no, no, no);
-        let mut simplex = Simplex::new(pair.inner());
-        let (mut apex, mut enclosed) = (Vertex::default(), no);
-        let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, simplex.direction);
-        let (mut length, mut height) = (normal.safe_length(), R::ZERO);
+        let (skin, no) = (pair.share(0.25), R::Mask::uniform(false));
+        // Rounded shapes touch while their cores are still apart, once that distance has converged.
+        let stop =
+            Stop { near: pair.share(0.75), far: pair.radius + skin, precision: pair.share(0.5) };
+        let mut gjk = Gjk::new();
+        (gjk.open, gjk.simplex.direction) = (lanes, -pair.inner().point);
+        gjk.length = gjk.simplex.direction.safe_length();
+        let (mut travel, mut position, mut normal) = (R::ZERO, Vector::ZERO, gjk.simplex.direction);
+        let mut has_moved = no;
 
         for step in 0..MAX_STEPS {
-            let direction = simplex.direction;
-            let mut vertex = pair.support(direction, open);
-            vertex.point -= position;
-            let reach = direction.dot(vertex.point);
-            let clearance = -reach - pair.radius * length;
-            let mut advancing = open & clearance.greater(skin * length);
-
-            // Rounded shapes touch while their cores are still apart, once that distance is known.
-            let arrived = open
-                & !advancing
-                & Mask::uniform(step > 0)
-                & !(reach - height).greater(precision * length);
-            normal = Vector::select(advancing | arrived, direction, normal);
-            (hit, open) = (hit | arrived, open & !arrived);
-
-            let mut old = simplex.corners;
-            let mut waiting = [open, no, no];
+            let (direction, length, was_open) = (gjk.simplex.direction, gjk.length, gjk.open);
+            let [second, third, fourth] = gjk.simplex.corners;
+            let mut vertices =
+                [pair.support_from(Some(position), direction, gjk.open), second, third, fourth];
+            let beyond_skin = -direction.dot(vertices[0].point) - stop.far * length;
+            let mut advancing = gjk.open & beyond_skin.greater(R::ZERO);
             if advancing.any() {
-                let closing = -direction.dot(heading);
-                let farther = travel + clearance / closing;
                 // The skin lets shapes that end exactly touching meet in spite of rounding.
-                let reaches = closing.greater(R::ZERO)
-                    & (clearance - skin * length).at_most((max_travel - travel) * closing);
-                missed = missed | (advancing & !reaches);
-                (open, advancing) = (open & !missed, advancing & reaches);
+                let closing = -direction.dot(heading);
+                let reaches =
+                    closing.greater(R::ZERO) & beyond_skin.at_most((max_travel - travel) * closing);
+                self.missed = self.missed | (advancing & !reaches);
+                (gjk.open, advancing) = (gjk.open & !self.missed, advancing & reaches);
+                let farther = travel + (beyond_skin + skin * length) / closing;
                 travel = R::select(advancing, farther.lesser(max_travel), travel);
                 has_moved = has_moved | advancing;
-
-                // The simplex's nearest part is lost in the move, so it is built again from the new vertex.
                 let shift = heading * travel - position;
                 position = heading * travel;
-                waiting = [open, advancing & simplex.has_second, advancing & simplex.has_third];
-                for corner in &mut old {
-                    corner.point -= shift;
+                for vertex in &mut vertices {
+                    vertex.point = Vector::select(advancing, vertex.point - shift, vertex.point);
                 }
-                simplex.restart(advancing, &Vertex { point: vertex.point - shift, ..vertex });
-            }
-            if open.none() {
-                break;
-            }
-            if step == 0 {
-                // The inner point only gave the first direction.
-                simplex.restart(open & !advancing, &vertex);
-                waiting = [no; 3];
             }
 
-            old[0].replace(!advancing, &vertex);
-            for (corner, waiting) in old.iter().zip(waiting) {
-                if waiting.none() {
+            // A move loses the simplex's nearest part, so it is built again from the new vertex and the old ones.
+            let (is_start, has) =
+                (R::Mask::uniform(step == 0), [gjk.simplex.has_second, gjk.simplex.has_third]);
+            let mut role =
+                Role { first: advancing | is_start, asked: !(advancing | is_start), guessed: no };
+            for (vertex, has_next) in vertices.iter().zip([!is_start, has[0], has[1], no]) {
+                let wanted = gjk.open & (role.first | role.asked | role.guessed);
+                if wanted.none() {
                     break;
                 }
-                let gain = simplex.direction.dot(corner.point) - simplex.height();
-                let helps = waiting
-                    & (!advancing | gain.greater(skin * simplex.direction.taxicab_length()));
-                if helps.any() {
-                    let closes = simplex.insert(corner, helps & !enclosed);
-                    apex.replace(closes, corner);
-                    enclosed = enclosed | closes;
-                }
+                gjk.last.replace(wanted, vertex);
+                gjk.step(vertex, role, stop);
+                role = Role { first: no, asked: no, guessed: advancing & has_next };
             }
-            (length, height) = (simplex.direction.safe_length(), simplex.height());
-            let met = open & (enclosed | height.at_least(-near * length));
-            (hit, open) = (hit | met, open & !met);
-            if open.none() {
+            normal = Vector::select(advancing | (was_open & gjk.converged), direction, normal);
+            if gjk.open.none() {
                 break;
             }
         }
 
-        let normal = normal * (R::ONE / normal.safe_length());
-        let touch = simplex.point_near(normal * -pair.radius, &apex, enclosed);
+        let (normal, hit) = (normal * (R::ONE / normal.safe_length()), gjk.near | gjk.converged);
+        let touch = gjk.simplex.point_near(normal * -pair.radius, &gjk.last, gjk.enclosed);
         self.keep(lanes, travel, normal, touch.on_a);
-        (self.hit, self.at_start, self.missed) = (
-            self.hit | (hit & has_moved),
-            self.at_start | (hit & !has_moved),
-            self.missed | missed,
-        );
+        (self.hit, self.at_start) =
+            (self.hit | (hit & has_moved), self.at_start | (hit & !has_moved));
     }
 }

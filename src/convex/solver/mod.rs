@@ -1,5 +1,6 @@
 //! The methods behind the convex queries. Each works on a pair's Minkowski difference, at any width.
 
+pub(crate) mod advancement;
 pub(crate) mod analytic;
 pub(crate) mod analytic_cast;
 pub(crate) mod difference;

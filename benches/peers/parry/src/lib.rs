@@ -98,7 +98,8 @@ type Name = &'static CStr;
 /// Writes one number for each item of a workload.
 type Pass = dyn FnMut(&mut [f32]);
 
-/// One way to call parry, with a workload loaded.
+/// One way to call parry, with a workload loaded. Either library's functions take either's routes.
+#[repr(C)]
 struct Route {
     name: Name,
     pass: Box<Pass>,
@@ -110,7 +111,8 @@ impl Route {
     }
 }
 
-#[unsafe(no_mangle)]
+#[cfg_attr(feature = "corners", unsafe(export_name = "parry_corner_pairs"))]
+#[cfg_attr(not(feature = "corners"), unsafe(no_mangle))]
 unsafe extern "C" fn parry_pairs(
     query: Query,
     index: usize,

@@ -42,6 +42,13 @@ unsafe extern "C" {
         pairs: *const Pair,
         count: usize,
     ) -> Scene;
+    fn parry_corner_pairs(
+        query: Query,
+        index: usize,
+        flat: bool,
+        pairs: *const Pair,
+        count: usize,
+    ) -> Scene;
     safe fn parry_world(task: Task, index: usize, world: World, items: usize) -> Scene;
     fn parry_name(route: Scene) -> *const c_char;
     fn parry_pass(route: Scene, answers: *mut f32, count: usize);
@@ -110,10 +117,12 @@ impl Rival {
         (0..).map(load).take_while(|route| !route.is_null()).map(rival).collect()
     }
 
-    /// parry's routes for these pairs; parry2d's if they are `flat`.
+    /// All of parry's routes for these pairs; parry2d's if they are `flat`.
     pub fn parry_on_pairs(query: Query, flat: bool, pairs: &[Pair]) -> Vec<Self> {
         // SAFETY: the pairs are a slice, of which the callee keeps a copy.
-        Self::parry(|index| unsafe { parry_pairs(query, index, flat, pairs.as_ptr(), pairs.len()) })
+        Self::parry(|index| unsafe {
+            parry_corner_pairs(query, index, flat, pairs.as_ptr(), pairs.len())
+        })
     }
 
     /// parry's routes for so many items of a task, which it generates itself.
@@ -139,7 +148,10 @@ impl Rival {
         };
         let suited = modes.iter().filter(|(.., suits)| *suits);
         let native = suited.map(|&(name, library, pass, _)| Self::new(name, library, pass, pairs));
-        native.chain(Self::parry_on_pairs(query, false, pairs)).collect()
+        // SAFETY: the pairs are a slice, of which the callee keeps a copy.
+        let parry =
+            |index| unsafe { parry_pairs(query, index, false, pairs.as_ptr(), pairs.len()) };
+        native.chain(Self::parry(parry)).collect()
     }
 
     /// Jolt's contacts with each sharp shape grown by its default convex radius, 0.05.

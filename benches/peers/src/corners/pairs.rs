@@ -13,13 +13,11 @@ use crate::{
     options::Options,
     pairs::{
         calls::*,
-        contender::Contender,
-        forms::{Any, Form, Single, Slice, Tuples, indexed, one_to_many, zipped},
+        forms::{Any, Form, Load, Single, Slice, Tuples, indexed, one_to_many, zipped},
         shapes::Octahedron,
     },
 };
 
-type Load = fn(&[Pair]) -> Box<dyn Contender>;
 /// A line of the table, and its loader for each workload that it suits.
 type Interface = (&'static str, Role, fn(&Recipe) -> Option<Load>);
 

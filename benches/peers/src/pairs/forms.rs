@@ -18,6 +18,8 @@ use super::{
 
 pub type Any<const D: usize = 3> = Shape<'static, D>;
 
+pub type Load = fn(&[Pair]) -> Box<dyn Contender>;
+
 /// One interface of the query `C`, for any types of shape.
 pub trait Form<C, const D: usize = 3> {
     fn load<A: FromBody<D>, B: FromBody<D>>(pairs: &[Pair]) -> Box<dyn Contender>;
@@ -62,6 +64,26 @@ impl<const D: usize, C: Call<D>> Form<C, D> for Single {
                 *answer = C::single(black_box(a), b, memory, index);
             }
         })
+    }
+}
+
+/// The same loop over bodies that were prepared beforehand.
+pub struct Prepared;
+
+impl<const D: usize, C: Call<D>> Form<C, D> for Prepared {
+    fn load<A: FromBody<D>, B: FromBody<D>>(pairs: &[Pair]) -> Box<dyn Contender> {
+        let prepare =
+            |[a, b]: &Pair| (A::posed(a).prepare().unwrap(), B::posed(b).prepare().unwrap());
+        load::<D, C, Vec<_>>(
+            pairs,
+            |pairs| pairs.iter().map(prepare).collect(),
+            |pairs, memory, range, answers| {
+                for (((a, b), answer), index) in pairs[range.clone()].iter().zip(answers).zip(range)
+                {
+                    *answer = C::single(black_box(a), b, memory, index);
+                }
+            },
+        )
     }
 }
 

@@ -7,6 +7,8 @@ mod ours;
 #[cfg(feature = "contact")]
 mod rounded;
 pub mod shapes;
+#[cfg(feature = "small")]
+mod small;
 
 use contender::Contender;
 use ours::{Group, Types};
@@ -40,6 +42,8 @@ pub fn measure(options: &Options) -> Vec<Row> {
     let rows = queries.into_iter().flat_map(|groups| measure_query(options, groups));
     #[cfg(feature = "contact")]
     let rows = rows.chain(rounded::measure(options));
+    #[cfg(feature = "small")]
+    let rows = rows.chain(small::measure(options));
     rows.collect()
 }
 
@@ -62,25 +66,47 @@ fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Ve
     for group in groups {
         ours.push((group.name.into(), (group.load)(recipe, &pairs, Types::Enum)));
         if !recipe.is_mix() {
-            ours.push((
-                format!("{} (typed)", group.name),
-                (group.load)(recipe, &pairs, Types::Concrete),
-            ));
+            let typed = (group.load)(recipe, &pairs, Types::Concrete);
+            ours.push((format!("{} (typed)", group.name), typed));
+        }
+        if let Some(load) = group.unprepared {
+            ours.push((format!("{} (unprepared)", group.name), load(&pairs)));
         }
     }
     let mut rivals = Rival::all(query, &pairs);
     let general = rivals.len();
     // A test for boxes alone is no peer of a query on any convex shapes, but it shows what they cost.
     rivals.extend(Rival::bounding_box_test(&pairs).filter(|_| query == Query::Overlap));
-    let mut answers = vec![vec![f32::NAN; pairs.len()]; rivals.len()];
+    race_all(options, &recipe.name(), pairs.len(), ours, &rivals, |row, ours, theirs| {
+        for peer in row.peers.split_off(general) {
+            row.note += &format!("(for boxes only: {peer})");
+        }
+        // An estimate depends on the last portal, so two sound ones may differ where verdicts may not.
+        if query == Query::Portal {
+            let differing =
+                count_disagreements(ours, theirs, |a, b| a.is_finite() == b.is_finite());
+            row.note += &format!("(on whether they overlap: {differing})");
+        }
+    })
+}
 
+/// One race, and a row for each of our groups. `amend` is shown each row, its answers and the first rival's.
+fn race_all(
+    options: &Options,
+    workload: &str,
+    items: usize,
+    mut ours: Vec<(String, Box<dyn Contender>)>,
+    rivals: &[Rival],
+    amend: impl Fn(&mut Row, &[f32], &[f32]),
+) -> Vec<Row> {
+    let mut answers = vec![vec![f32::NAN; items]; rivals.len()];
     let mut our_passes: Vec<_> =
         ours.iter_mut().map(|(_, ours)| || ours.pass(usize::MAX)).collect();
     let mut their_passes: Vec<_> =
         rivals.iter().zip(&mut answers).map(|(rival, answers)| || rival.answer(answers)).collect();
     let mut passes: Vec<&mut dyn FnMut()> = our_passes.iter_mut().map(|pass| pass as _).collect();
     passes.extend(their_passes.iter_mut().map(|pass| pass as &mut dyn FnMut()));
-    let times = race(options, pairs.len(), &mut passes);
+    let times = race(options, items, &mut passes);
     let (our_times, their_times) = times.split_at(ours.len());
 
     let row = |((group, ours), &ours_ns): (&(String, Box<dyn Contender>), &f64)| {
@@ -90,27 +116,21 @@ fn measure_workload(options: &Options, recipe: &Recipe, groups: &[&Group]) -> Ve
             ns: their_times[index],
             disagreements: count_disagreements(&numbers, &answers[index], agree),
         };
-        let mut notes: Vec<_> = (general..rivals.len())
-            .map(|index| format!("(for boxes only: {})", peer(index)))
-            .collect();
-        // An estimate depends on the last portal, so two sound ones may differ where verdicts may not.
-        if query == Query::Portal {
-            let same_verdict = |ours: f32, theirs: f32| ours.is_finite() == theirs.is_finite();
-            notes.push(format!(
-                "(on whether they overlap: {})",
-                count_disagreements(&numbers, &answers[0], same_verdict)
-            ));
-        }
         let errors = numbers.iter().filter(|number| number.is_nan()).count();
-        notes.extend((errors > 0).then(|| format!("{errors} of our answers are errors")));
-        Row {
+        let mut row = Row {
             group: group.clone(),
-            workload: recipe.name(),
+            workload: workload.into(),
             ours_ns,
-            peers: (0..general).map(peer).collect(),
-            compared: numbers.len(),
-            note: notes.join("  "),
-        }
+            peers: (0..rivals.len()).map(peer).collect(),
+            compared: items,
+            note: if errors > 0 {
+                format!("{errors} of our answers are errors  ")
+            } else {
+                String::new()
+            },
+        };
+        amend(&mut row, &numbers, &answers[0]);
+        row
     };
     ours.iter().zip(our_times).map(row).collect()
 }

@@ -5,7 +5,7 @@ use crampon::shape::{Capsule, Cone, Cuboid, Cylinder, Hull};
 use super::{
     calls::{Call, Contact, Distance, Overlap, Portal, Sweep},
     contender::Contender,
-    forms::{Any, Form, Single, Tuples},
+    forms::{Any, Form, Load, Prepared, Single, Tuples},
     workloads::{Kind, Pair, Query, Recipe},
 };
 
@@ -23,10 +23,12 @@ pub struct Group {
     pub query: Query,
     pub includes: fn(&Recipe) -> bool,
     pub load: fn(&Recipe, &[Pair], Types) -> Box<dyn Contender>,
+    /// For a group of prepared bodies, the same call without them.
+    pub unprepared: Option<Load>,
 }
 
 const fn group<C: Call<3>, F: Form<C>>(name: &'static str, includes: fn(&Recipe) -> bool) -> Group {
-    Group { name, query: C::QUERY, includes, load: load::<C, F> }
+    Group { name, query: C::QUERY, includes, load: load::<C, F>, unprepared: None }
 }
 
 /// The mix of primitives stands in for the mix of all kinds only where hulls are left out.
@@ -39,7 +41,11 @@ fn primitives(recipe: &Recipe) -> bool {
 }
 
 pub const OVERLAP: &[Group] = &[
-    group::<Overlap, Single>("overlap-single", any_kind),
+    // libccd and Jolt are given each body's matrix.
+    Group {
+        unprepared: Some(<Single as Form<Overlap>>::load::<Any, Any>),
+        ..group::<Overlap, Prepared>("overlap-single", any_kind)
+    },
     group::<Overlap, Tuples>("overlap-batch", primitives),
     group::<Overlap, Tuples>("overlap-batch-hull", Recipe::has_hulls),
 ];

@@ -8,10 +8,9 @@ use rivals::workloads::{Body, Kind, Pair, Query, Recipe};
 
 use super::calls::Contact;
 use super::forms::{Form, Single, Tuples};
+use super::race_all;
 use super::shapes::FromBody;
-use super::{agree, count_disagreements};
-use crate::results::{Peer, Row};
-use crate::{options::Options, timing::race};
+use crate::{options::Options, results::Row};
 
 const GROUPS: [&str; 2] = ["contact-single (convex radius)", "contact-batch (convex radius)"];
 
@@ -42,28 +41,13 @@ pub fn measure(options: &Options) -> Vec<Row> {
     };
     let rows = |recipe: Recipe| {
         let pairs: Vec<_> = recipe.generate().into_iter().map(spaced).collect();
-        let mut single = <Single as Form<Contact>>::load::<Blunt, Blunt>(&pairs);
-        let mut batch = <Tuples as Form<Contact>>::load::<Blunt, Blunt>(&pairs);
-        let (jolt, mut theirs) = (Rival::rounded_contact(&pairs), vec![f32::NAN; pairs.len()]);
-        let times = race(
-            options,
-            pairs.len(),
-            &mut [&mut || single.pass(usize::MAX), &mut || batch.pass(usize::MAX), &mut || {
-                jolt.answer(&mut theirs)
-            }],
-        );
-        [(0, single), (1, batch)].map(|(at, ours)| Row {
-            group: GROUPS[at].into(),
-            workload: recipe.name(),
-            ours_ns: times[at],
-            peers: vec![Peer {
-                name: jolt.name.into(),
-                ns: times[2],
-                disagreements: count_disagreements(&ours.numbers(), &theirs, agree),
-            }],
-            compared: pairs.len(),
-            note: String::new(),
-        })
+        let loads = [
+            <Single as Form<Contact>>::load::<Blunt, Blunt>,
+            <Tuples as Form<Contact>>::load::<Blunt, Blunt>,
+        ];
+        let ours = GROUPS.into_iter().map(String::from).zip(loads.map(|load| load(&pairs)));
+        let jolt = [Rival::rounded_contact(&pairs)];
+        race_all(options, &recipe.name(), pairs.len(), ours.collect(), &jolt, |_, _, _| {})
     };
     Recipe::all(Query::Contact).into_iter().filter(is_wanted).flat_map(rows).collect()
 }

@@ -1,0 +1,112 @@
+//! Conservative advancement (Mirtich, 1996): find the gap, follow the motion for as long as the plane between the
+//! shapes is sure to keep them apart, and repeat.
+
+use super::witness::Contact;
+use crate::QueryError;
+use crate::lanes::Lanes;
+
+/// A shape that spins past another at the width of the tolerance needs about 100 steps a radian.
+const MAX_ADVANCES: usize = 512;
+
+/// How a sweep ends. The depth at the start is found only after the search returns, so that their stacks do not add up.
+pub(crate) enum Found<const D: usize> {
+    Miss,
+    AtStart,
+    Touch(f32, Contact<D>),
+}
+
+impl<const D: usize> Found<D> {
+    /// For shapes that meet sooner than the next time that `f32` holds.
+    fn into_touch(self) -> Self {
+        match self {
+            Self::Touch(time, contact) => Self::Touch(time, Contact { converged: true, ..contact }),
+            other => other,
+        }
+    }
+}
+
+/// How two shapes stand at one time.
+pub(crate) struct Gap<const D: usize, F> {
+    pub contact: Contact<D>,
+    pub is_touch: bool,
+    /// The proved part of the distance, and how fast the nearest points close it.
+    pub width: f32,
+    pub closing: f32,
+    /// Takes a horizon, and gives the [`safe_time`] up to it and the plane that proves it.
+    pub safe_within: F,
+}
+
+/// Advances from time 0 to the first touch. `gap_at` takes a time and the plane that made the step to it safe,
+/// and gives `None` if the shapes have passed that plane.
+#[inline(always)]
+pub(crate) fn advance<const D: usize, Plane: Copy, F: Fn(f32) -> (f32, Plane)>(
+    gap_at: impl Fn(f32, Option<Plane>) -> Result<Option<Gap<D, F>>, QueryError>,
+) -> Result<Found<D>, QueryError> {
+    let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
+    let mut last = Found::AtStart;
+    for _ in 0..MAX_ADVANCES {
+        let Some(gap) = gap_at(time, plane)? else {
+            // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.
+            let middle = 0.5 * (reached + time);
+            if middle == reached || middle == time {
+                return Ok(last.into_touch());
+            }
+            time = middle;
+            continue;
+        };
+        last = Found::Touch(
+            time,
+            Contact { converged: gap.contact.converged && gap.is_touch, ..gap.contact },
+        );
+        match gap.is_touch {
+            true if time == 0.0 => return Ok(Found::AtStart),
+            true => break,
+            false if time >= 1.0 => return Ok(Found::Miss),
+            false => {}
+        }
+        // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.
+        if gap.closing * horizon > 1.25 * gap.width {
+            horizon = 1.25 * gap.width / gap.closing;
+        }
+        let (step, kept_by) = best_step(horizon.lesser(1.0 - time), gap.safe_within);
+        let next = if step >= 1.0 - time { 1.0 } else { time + step };
+        if next == time {
+            return Ok(last.into_touch());
+        }
+        (reached, time, horizon, plane) = (time, next, 4.0 * step, Some(kept_by));
+    }
+    Ok(last)
+}
+
+/// The longest time, up to `horizon`, for which a plane is sure to keep two shapes apart.
+///
+/// `gap` is the gap along the plane's normal now, and `later` the gap at `horizon`. It is the least of the
+/// gaps of all points, and if none of those accelerates by more than `bend`, it stays above the parabola
+/// `chord(t) - bend * t * (horizon - t) / 2`. The answer is that parabola's first root.
+#[inline]
+pub(crate) fn safe_time(gap: f32, later: f32, horizon: f32, bend: f32) -> f32 {
+    // In units of the gap and the horizon, so that no size overflows the square.
+    let curve = 0.5 * bend * horizon * horizon / gap;
+    let fall = curve + 1.0 - later / gap;
+    let discriminant = fall * fall - 4.0 * curve;
+    if fall <= 0.0 || discriminant < 0.0 {
+        return horizon;
+    }
+    (2.0 / (fall + Lanes::sqrt(discriminant))).larger(0.0).lesser(1.0) * horizon
+}
+
+/// The longest step that `safe_within` allows at a few horizons, and its plane. The parabola is tightest when the
+/// horizon is near the step, so a short answer is tried again with a shorter horizon.
+fn best_step<T>(mut horizon: f32, safe_within: impl Fn(f32) -> (f32, T)) -> (f32, T) {
+    const MAX_RETRIES: usize = 3;
+    let mut best = safe_within(horizon);
+    for _ in 0..MAX_RETRIES {
+        if best.0 >= 0.25 * horizon {
+            break;
+        }
+        horizon = Lanes::sqrt(best.0 * horizon).larger(horizon / 64.0);
+        let other = safe_within(horizon);
+        best = if other.0 > best.0 { other } else { best };
+    }
+    best
+}
