@@ -1,6 +1,6 @@
 //! Rays against one convex shape: in closed form for boxes, balls and capsules, else as the sweep of a point.
 
-use super::method::{Method, Query};
+use super::method::{Method, Query, run};
 use super::solver::analytic_cast::Entry;
 use super::solver::difference::Difference;
 use super::solver::linear_cast::{self, LinearCast};
@@ -41,10 +41,10 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn one<const D: usize>(body: &Body<D>, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
     body.check()?;
-    Hits::new(body.placed(), ray, true).lane(0)
+    run(inline!(|| Hits::new(body.placed(), ray, true).lane(0)))
 }
 
 /// The answer of one ray a lane.

@@ -1,6 +1,6 @@
 //! The true signed distance, with a normal and a point on each shape.
 
-use super::method::{IS_FIRMWARE, Method, Query, with_ball};
+use super::method::{Method, Query, run, with_balls};
 use super::solver::analytic;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::epa;
@@ -9,7 +9,7 @@ use super::solver::polytope::{DEFAULT_VERTICES, Scratch};
 use super::solver::sat;
 use super::solver::witness::{Contact, Witness};
 use crate::QueryError;
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Best, Lanes, Mask, backend::Narrow};
 use crate::math::Vector;
 use crate::shape::{Body, Posed, Support};
 
@@ -63,7 +63,7 @@ impl<const D: usize> WarmStart<D> {
         b: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        one(&Body::new(&a), &Body::new(&b), max_distance, self, &mut OnStack::<DEFAULT_VERTICES>)
+        of_posed((a, b), max_distance, self, &mut OnStack::<DEFAULT_VERTICES>)
     }
 }
 
@@ -76,7 +76,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
         max_distance: f32,
         warm: &mut WarmStart<D>,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        one(&Body::new(&a), &Body::new(&b), max_distance, warm, self)
+        of_posed((a, b), max_distance, warm, self)
     }
 }
 
@@ -99,7 +99,8 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for Scratch<VERTICES> {
         gjk: &Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool {
-        let mut best = epa::expand(pair, gjk, core::slice::from_mut(self), witness);
+        let scratch = core::slice::from_mut(self);
+        let mut best = dispatch!(Narrow<Best>, |lanes| epa::expand(lanes, pair, gjk, scratch, witness));
         if !best.proved {
             epa::rescue(pair, self, &mut best);
         }
@@ -125,6 +126,25 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for OnStack<VERTICES> {
 }
 
 #[inline(always)]
+fn of_posed<const D: usize>(
+    (a, b): (&Posed<impl Support<D> + ?Sized, D>, &Posed<impl Support<D> + ?Sized, D>),
+    max_distance: f32,
+    warm: &mut WarmStart<D>,
+    workspace: &mut dyn Workspace<D>,
+) -> Result<Option<Contact<D>>, QueryError> {
+    let general = move |(warm, workspace): (&mut _, &mut dyn Workspace<D>)| one(&Body::new(&a), &Body::new(&b), max_distance, warm, workspace);
+    let closed_form = helper!(move |a: &Body<D>, b: &Body<D>, memory: (&mut _, _)| {
+        let (pair, mut witness) = (Difference::of(a, b), Witness::new());
+        settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
+        match witness.settled {
+            true => Ok(finish(&pair, &witness, max_distance, memory.0, true)),
+            false => general(memory),
+        }
+    });
+    with_balls((a, b), (warm, workspace), closed_form, general)
+}
+
+#[inline(always)]
 pub(super) fn one<const D: usize>(
     a: &Body<D>,
     b: &Body<D>,
@@ -132,57 +152,21 @@ pub(super) fn one<const D: usize>(
     warm: &mut WarmStart<D>,
     workspace: &mut dyn Workspace<D>,
 ) -> Result<Option<Contact<D>>, QueryError> {
-    let method = Method::of(Query::Contact, a.kind(), b.kind());
-    if method == Method::Analytic
-        && !IS_FIRMWARE
-        && let Some(found) = by_closed_form(a, b, max_distance, warm)
-    {
-        return Ok(found);
-    }
-    by(method, a, b, max_distance, warm, workspace)
-}
-
-/// The answer for most pairs with a ball.
-#[inline]
-fn by_closed_form<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
-    max_distance: f32,
-    warm: &mut WarmStart<D>,
-) -> Option<Option<Contact<D>>> {
-    with_ball(
-        a,
-        b,
-        inline!(|a, b| {
-            let (pair, mut witness) = (Difference::of(a, b), Witness::new());
-            settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
-            witness.settled.then(inline!(|| finish(&pair, &witness, max_distance, warm, true)))
-        }),
-    )
-}
-
-#[inline(never)]
-fn by<const D: usize>(
-    method: Method,
-    a: &Body<D>,
-    b: &Body<D>,
-    max_distance: f32,
-    warm: &mut WarmStart<D>,
-    workspace: &mut dyn Workspace<D>,
-) -> Result<Option<Contact<D>>, QueryError> {
-    let pair = Difference::of(a, b);
-    if !pair.valid || max_distance.is_nan() {
-        return Err(if pair.valid { QueryError::BadPlacement } else { pair.error() });
-    }
-    let (mut witness, mut gjk, mut converged) = (Witness::new(), Gjk::new(), true);
-    separate(method, &pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
-    if gjk.near {
-        converged = workspace.deepen(&pair, &gjk, &mut witness);
-    } else if !witness.settled {
-        settle_apart(&gjk, true, &mut witness);
-        converged = false;
-    }
-    Ok(finish(&pair, &witness, max_distance, warm, converged))
+    run(inline!(|| {
+        let (pair, method) = (Difference::of(a, b), Method::of(Query::Contact, a.kind(), b.kind()));
+        if !pair.valid || max_distance.is_nan() {
+            return Err(if pair.valid { QueryError::BadPlacement } else { pair.error() });
+        }
+        let (mut witness, mut gjk, mut converged) = (Witness::new(), Gjk::new(), true);
+        separate(method, &pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
+        if gjk.near {
+            converged = workspace.deepen(&pair, &gjk, &mut witness);
+        } else if !witness.settled {
+            settle_apart(&gjk, true, &mut witness);
+            converged = false;
+        }
+        Ok(finish(&pair, &witness, max_distance, warm, converged))
+    }))
 }
 
 #[inline(always)]
@@ -194,7 +178,7 @@ fn finish<const D: usize>(
     converged: bool,
 ) -> Option<Contact<D>> {
     warm.normal = witness.normal;
-    is_within(pair, witness, max_distance).then(|| witness.contacts(pair).lane(0, converged))
+    is_within(pair, witness, max_distance).then(inline!(|| witness.contacts(pair).lane(0, converged)))
 }
 
 /// The scaled distance between the cores beyond which a pair is not wanted.
@@ -268,7 +252,7 @@ fn settle_analytic<const D: usize, R: Lanes>(
 ) {
     let closest = analytic::closest(pair);
     let (normal, is_proved) = closest.normal(pair, lanes);
-    witness.settle(is_proved, normal, closest.distance, closest.on_a);
+    witness.settle(is_proved, normal, closest.squared.sqrt(), closest.on_a);
 }
 
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]

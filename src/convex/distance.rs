@@ -1,6 +1,6 @@
 //! The distance between two shapes, without the depth of an overlap.
 
-use super::method::{Method, Query, out_of_line, with_ball};
+use super::method::{Method, Query, run, with_balls};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, sat};
@@ -9,21 +9,20 @@ use crate::lanes::{Lanes, Mask};
 use crate::shape::{Body, Posed, Support};
 
 /// The distance between two shapes, or zero where they overlap. It needs less stack than [`contact`](super::contact).
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub fn distance<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<f32, QueryError> {
-    with_ball(&Body::new(&a), &Body::new(&b), inline!(|a, b| Some(by(Method::Analytic, a, b))))
-        .unwrap_or_else(|| one(&Body::new(&a), &Body::new(&b)))
+    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b));
+    with_balls((a, b), (), closed_form, move |()| one(&Body::new(&a), &Body::new(&b)))
 }
 
 #[inline(always)]
 pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
     match Method::of(Query::Distance, a.kind(), b.kind()) {
-        Method::Analytic => out_of_line(|| by(Method::Analytic, a, b)),
-        method => {
-            out_of_line(|| by(if method == Method::Sat { method } else { Method::Gjk }, a, b))
-        }
+        Method::Analytic => run(inline!(|| by(Method::Analytic, a, b))),
+        method => run(inline!(|| by(if method == Method::Sat { method } else { Method::Gjk }, a, b))),
     }
 }
 
@@ -52,7 +51,7 @@ pub(super) fn distances<const D: usize, R: Lanes>(
             R::select(
                 closest.touches(pair),
                 R::ZERO,
-                (closest.distance - pair.radius) / pair.scale,
+                (closest.squared.sqrt() - pair.radius) / pair.scale,
             ),
             lanes,
         );

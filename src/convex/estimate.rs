@@ -1,6 +1,6 @@
 //! MPR's own estimate of an overlap's depth, normal and points.
 
-use super::method::IS_FIRMWARE;
+use super::method::{IS_FIRMWARE, run};
 use super::overlap::by_gjk;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::mpr::{self, Portal, Until};
@@ -41,12 +41,12 @@ pub fn estimate_penetration<const D: usize>(
     one(&Body::new(&a), &Body::new(&b))
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn one<const D: usize>(
     a: &Body<D>,
     b: &Body<D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
-    by_mpr(a, b, |normal| when_flat(a, b, normal))
+    run(inline!(|| by_mpr(a, b, |normal| when_flat(a, b, normal))))
 }
 
 #[inline(always)]

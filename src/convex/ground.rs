@@ -2,9 +2,8 @@
 
 use super::manifold::{Axes, Manifold};
 use super::motion::Motion;
-use super::solver::advancement::{Found, Gap, advance, safe_time};
-use super::solver::witness::{Contact, Contacts};
-use super::sweep::Impact;
+use super::solver::advancement::{Gap, advance, safe_time};
+use super::solver::witness::{Contact, Contacts, Impact};
 use super::tolerance::{noise, tolerance};
 use crate::QueryError;
 use crate::lanes::Lanes;
@@ -85,49 +84,30 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// When a moving shape first touches the half-space, or `None` if it never does.
-    #[inline]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn sweep(
         &self,
         shape: &Posed<impl Support<D> + ?Sized, D>,
         motion: impl Into<Motion<D>>,
     ) -> Result<Option<Impact<D>>, QueryError> {
-        self.sweep_with(&Body::new(&shape), motion.into())
-    }
-
-    #[inline]
-    fn sweep_with(
-        &self,
-        shape: &Body<D>,
-        motion: Motion<D>,
-    ) -> Result<Option<Impact<D>>, QueryError> {
+        let (body, motion) = (Body::new(&shape), motion.into());
         if !motion.is_valid() {
             return Err(QueryError::BadPlacement);
         }
-        let contact = self.contact_with(shape, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
-        let (outline, normal) = (&shape.shape.outline, contact.normal);
+        let contact = self.contact_with(&body, f32::INFINITY)?.ok_or(QueryError::BadPlacement)?;
+        let (reach, normal) = (body.placed().measures().0, contact.normal);
         let height = (shape.pose.position - self.point).dot(normal);
-        let skin = 0.5 * tolerance(outline.size(), outline.reach() + height.abs());
-        let at_start = Impact { time: 0.0, contact, at_start: true };
+        let skin = 0.5 * tolerance(body.shape.outline.size(), reach + height.abs());
         if contact.distance <= skin {
-            return Ok(Some(at_start));
+            return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
         } else if motion.turns() {
-            return Ok(
-                match (Self { point: normal * -height, normal }).turning(shape, motion, skin)? {
-                    Found::Miss => None,
-                    Found::AtStart => Some(at_start),
-                    Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
-                },
-            );
+            return Self { point: normal * -height, normal }.turning(&Body::new(&shape), motion, skin);
         }
         let closing = -motion.translation.dot(normal);
         let time = (contact.distance / closing).lesser(1.0);
         let point = contact.point_b + motion.translation * time;
         let touch = Contact { distance: 0.0, point_a: point, point_b: point, ..contact };
-        Ok((closing >= contact.distance - skin).then_some(Impact {
-            time,
-            contact: touch,
-            at_start: false,
-        }))
+        Ok((closing >= contact.distance - skin).then_some(Impact::new(time, touch)))
     }
 
     /// The half-space is given from the shape's position, so that far from the origin each step does not round anew.
@@ -137,7 +117,7 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Body<D>,
         motion: Motion<D>,
         skin: f32,
-    ) -> Result<Found<D>, QueryError> {
+    ) -> Result<Option<Impact<D>>, QueryError> {
         let (start, spin) = (Pose { position: Vector::ZERO, ..*shape.pose }, motion.spin());
         let at = |time: f32| {
             self.contacts(shape.shape.at(&motion.apply(start, time)), 0.0, true).0.lane(0, true)

@@ -1,6 +1,7 @@
 //! Which solver answers which query for which shapes, in single calls and in batches alike.
 
-use crate::shape::{Body, Kind};
+use crate::lanes::{Best, backend::Narrow};
+use crate::shape::{Body, Kind, Posed, Support};
 
 /// Without an operating system flash is scarce, and there is no cache for one copy of the code to stay in.
 pub(crate) const IS_FIRMWARE: bool = cfg!(target_os = "none");
@@ -53,31 +54,40 @@ impl Method {
     }
 }
 
-/// Keeps one method's code out of its caller, and so to one copy.
+/// Keeps code out of its caller.
 #[inline(never)]
-pub(crate) fn out_of_line<T>(method: impl FnOnce() -> T) -> T {
-    method()
+pub(super) fn out_of_line<T>(body: impl FnOnce() -> T) -> T {
+    body()
 }
 
-/// Runs a closed form with the knowledge of which shapes are balls, if any is. That leaves a fraction of its work,
-/// but takes three copies of it.
+/// Runs a single query's solver, of which there is one copy for each instruction set. Even on one lane, AVX's
+/// three operands save a fifth of the instructions.
 #[inline(always)]
-pub(super) fn with_ball<const D: usize, T>(
-    a: &Body<D>,
-    b: &Body<D>,
-    mut closed_form: impl FnMut(&Body<D>, &Body<D>) -> Option<T>,
-) -> Option<T> {
-    match (a.kind(), b.kind()) {
-        _ if IS_FIRMWARE => None,
-        (first, second) if first.is(Kind::BALL) && second.is(Kind::BALL) => {
-            closed_form(&a.as_ball(), &b.as_ball())
+pub(super) fn run<T>(solver: impl FnOnce() -> T) -> T {
+    out_of_line(inline!(|| dispatch!(Narrow<Best>, |_lanes| solver())))
+}
+
+/// Answers by a closed form that knows which shapes are balls, if it suits the pair, and else in `general`.
+/// That knowledge leaves a fraction of the work, but takes three copies of it.
+#[inline(always)]
+pub(super) fn with_balls<const D: usize, C, T>(
+    (a, b): (&Posed<impl Support<D> + ?Sized, D>, &Posed<impl Support<D> + ?Sized, D>),
+    context: C,
+    closed_form: impl Fn(&Body<D>, &Body<D>, C) -> T,
+    general: impl Fn(C) -> T,
+) -> T {
+    if IS_FIRMWARE {
+        return general(context);
+    }
+    let (first, second) = (a.shape.kind(), b.shape.kind());
+    match (first.is(Kind::BALL), second.is(Kind::BALL)) {
+        (true, true) => closed_form(&Body::new(&a).as_ball(), &Body::new(&b).as_ball(), context),
+        (true, false) if second.is(Kind::ANALYTIC) => {
+            out_of_line(move || closed_form(&Body::new(&a).as_ball(), &Body::new(&b), context))
         }
-        (first, second) if first.is(Kind::BALL) && second.is(Kind::ANALYTIC) => {
-            closed_form(&a.as_ball(), b)
+        (false, true) if first.is(Kind::ANALYTIC) => {
+            out_of_line(move || closed_form(&Body::new(&a), &Body::new(&b).as_ball(), context))
         }
-        (first, second) if first.is(Kind::ANALYTIC) && second.is(Kind::BALL) => {
-            closed_form(a, &b.as_ball())
-        }
-        _ => None,
+        _ => out_of_line(move || general(context)),
     }
 }

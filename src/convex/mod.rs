@@ -27,5 +27,5 @@ pub use manifold::{Manifold, ManifoldPoint, manifold};
 pub use motion::Motion;
 pub use overlap::overlap;
 pub use solver::polytope::Scratch;
-pub use solver::witness::Contact;
-pub use sweep::{Impact, sweep};
+pub use solver::witness::{Contact, Impact};
+pub use sweep::sweep;

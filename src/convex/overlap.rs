@@ -1,6 +1,6 @@
 //! Whether two shapes overlap.
 
-use super::method::{IS_FIRMWARE, Method, Query, out_of_line, with_ball};
+use super::method::{IS_FIRMWARE, Method, Query, run, with_balls};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, mpr, sat};
@@ -17,14 +17,15 @@ use crate::shape::{Body, Posed, Support};
 /// assert_eq!(overlap(&block, &Sphere { radius: 0.5 }.at([1.5, 0.0, 0.0])), Ok(true));
 /// assert_eq!(overlap(&block, &Sphere { radius: 0.5 }.at([1.4, 1.4, 0.0])), Ok(false));
 /// ```
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    // The bodies are made anew for each try, so that they can stay in registers for the quickest.
-    with_ball(&Body::new(&a), &Body::new(&b), inline!(|a, b| by(Method::Analytic, a, b)))
-        .or_else(inline!(|| by_first_method(&Body::new(&a), &Body::new(&b))))
-        .unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
+    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b));
+    let general = helper!(move |()| by_first_method(&Body::new(&a), &Body::new(&b)));
+    // Made anew, so that the first bodies can stay in registers.
+    with_balls((a, b), (), closed_form, general).unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
 }
 
 #[inline(always)]
@@ -39,9 +40,9 @@ fn by_first_method<const D: usize>(a: &Body<D>, b: &Body<D>) -> Option<Result<bo
     match Method::of(Query::Overlap, a.kind(), b.kind()) {
         Method::Gjk => Some(by_gjk(a, b)),
         method if IS_FIRMWARE => by(method, a, b),
-        Method::Analytic => out_of_line(|| by(Method::Analytic, a, b)),
-        Method::Sat => out_of_line(|| by(Method::Sat, &a.as_box(), &b.as_box())),
-        Method::Mpr => out_of_line(|| by(Method::Mpr, a, b)),
+        Method::Analytic => run(inline!(|| by(Method::Analytic, a, b))),
+        Method::Sat => run(inline!(|| by(Method::Sat, &a.as_box(), &b.as_box()))),
+        Method::Mpr => run(inline!(|| by(Method::Mpr, a, b))),
     }
 }
 
@@ -60,13 +61,15 @@ fn by<const D: usize>(
     is_known.then_some(Ok(overlapping))
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn by_gjk<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
-    let pair = Difference::of(a, b);
-    match pair.valid.then(|| within_radius(&pair, true)) {
-        Some((true, overlapping)) => Ok(overlapping),
-        _ => Err(pair.error()),
-    }
+    run(inline!(|| {
+        let pair = Difference::of(a, b);
+        match pair.valid.then(inline!(|| within_radius(&pair, true))) {
+            Some((true, overlapping)) => Ok(overlapping),
+            _ => Err(pair.error()),
+        }
+    }))
 }
 
 /// Where the answer is known, and where it is yes.

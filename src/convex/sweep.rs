@@ -1,34 +1,18 @@
 //! The first time at which two moving shapes touch.
 
 use super::contact::{self, OnStack, WarmStart, settle_apart};
-use super::method::{IS_FIRMWARE, Method, Query, out_of_line};
+use super::method::{IS_FIRMWARE, Method, Query, run};
 use super::motion::Motion;
-use super::solver::advancement::{Found, Gap, advance, safe_time};
+use super::solver::advancement::{Gap, advance, safe_time};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::linear_cast::{self, LinearCast};
 use super::solver::polytope::DEFAULT_VERTICES;
-use super::solver::witness::{Contact, Contacts, Witness};
+use super::solver::witness::{Contacts, Impact, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
 use crate::shape::{Body, Kind, Posed, Support};
-
-/// The first touch of a sweep.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
-pub struct Impact<const D: usize = 3> {
-    /// The share of the motion, from 0 to 1, after which the shapes touch.
-    pub time: f32,
-    /// The normal and the points at that time. Where it is not `converged`, a cap stopped the sweep early:
-    /// the shapes are sure to be apart until `time`, and may stay so after it.
-    pub contact: Contact<D>,
-    /// Whether the shapes touched or overlapped before they moved. The time is then 0, and the contact
-    /// has their depth and the shortest way out.
-    pub at_start: bool,
-}
 
 /// When two moving shapes first touch, or `None` if they never do. Nothing is too thin or too fast to be met.
 ///
@@ -47,7 +31,17 @@ pub fn sweep<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
     b_motion: impl Into<Motion<D>>,
 ) -> Result<Option<Impact<D>>, QueryError> {
-    one::<D, DEFAULT_VERTICES>(&Body::new(&a), &Body::new(&b), [a_motion.into(), b_motion.into()])
+    let motions = &[a_motion.into(), b_motion.into()];
+    if !IS_FIRMWARE
+        && a.shape.kind().is(Kind::BALL)
+        && b.shape.kind().is(Kind::BALL)
+        && let (a, b) = (Body::new(&a).as_ball(), Body::new(&b).as_ball())
+        && let found @ Ok(None | Some(Impact { at_start: false, .. })) =
+            straight(Method::of(Query::Sweep, Kind::BALL.or(Kind::ROUNDED), Kind::BALL), &a, &b, motions)
+    {
+        return found;
+    }
+    one::<D, DEFAULT_VERTICES>(&Body::new(&a), &Body::new(&b), motions)
 }
 
 /// [`sweep`], with a polytope of this size for a pair that starts in overlap.
@@ -55,29 +49,29 @@ pub fn sweep<const D: usize>(
 pub(super) fn one<const D: usize, const VERTICES: usize>(
     a: &Body<D>,
     b: &Body<D>,
-    motions: [Motion<D>; 2],
+    motions: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     // Turning a ball about its centre changes nothing.
-    let turns = |body: &Body<D>, motion: Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
-    let found = match Method::of(Query::Sweep, a.kind(), b.kind()) {
-        _ if turns(a, motions[0]) || turns(b, motions[1]) => turning(a, b, motions)?,
-        Method::Analytic if a.kind().is(Kind::BALL) && !IS_FIRMWARE => {
-            straight(Method::Analytic, &a.as_ball(), &b.as_ball(), motions)?
-        }
-        method => out_of_line(|| straight(method, a, b, motions))?,
+    let turns = |body: &Body<D>, motion: &Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
+    let mut found = match turns(a, &motions[0]) || turns(b, &motions[1]) {
+        true => turning(a, b, motions),
+        false => run_straight(a, b, motions),
     };
-    Ok(match found {
-        Found::Miss => None,
-        Found::AtStart => {
-            let (warm, workspace) = (&mut WarmStart::default(), &mut OnStack::<VERTICES>);
-            let found = contact::one(a, b, f32::INFINITY, warm, workspace)?;
-            Some(Impact { time: 0.0, contact: found.ok_or(QueryError::Undecided)?, at_start: true })
-        }
-        Found::Touch(time, contact) => Some(Impact { time, contact, at_start: false }),
-    })
+    // The depth is found only after those searches return, so that their stacks do not add up.
+    if let Ok(Some(Impact { at_start: true, contact, .. })) = &mut found {
+        let (warm, workspace) = (&mut WarmStart::default(), &mut OnStack::<VERTICES>);
+        *contact = contact::one(a, b, f32::INFINITY, warm, workspace)?.ok_or(QueryError::Undecided)?;
+    }
+    found
 }
 
-fn check<const D: usize>(pair: &Difference<D>, [a, b]: [Motion<D>; 2]) -> Result<(), QueryError> {
+#[inline(always)]
+fn run_straight<const D: usize>(a: &Body<D>, b: &Body<D>, motions: &[Motion<D>; 2]) -> Result<Option<Impact<D>>, QueryError> {
+    run(inline!(|| straight(Method::of(Query::Sweep, a.kind(), b.kind()), a, b, motions)))
+}
+
+#[inline]
+fn check<const D: usize>(pair: &Difference<D>, [a, b]: &[Motion<D>; 2]) -> Result<(), QueryError> {
     if !pair.valid {
         return Err(pair.error());
     }
@@ -90,8 +84,8 @@ fn straight<const D: usize>(
     method: Method,
     a: &Body<D>,
     b: &Body<D>,
-    motions: [Motion<D>; 2],
-) -> Result<Found<D>, QueryError> {
+    motions: &[Motion<D>; 2],
+) -> Result<Option<Impact<D>>, QueryError> {
     let pair = Difference::of(a, b);
     check(&pair, motions)?;
     let cast = linear_cast::search(
@@ -101,13 +95,11 @@ fn straight<const D: usize>(
         1.0,
         true,
     );
-    Ok(match cast {
-        LinearCast { missed: true, .. } => Found::Miss,
-        LinearCast { at_start: true, .. } => Found::AtStart,
-        _ => {
-            Found::Touch(cast.time, touches(&pair, &cast, motions[0].translation).lane(0, cast.hit))
-        }
-    })
+    if cast.missed {
+        return Ok(None);
+    }
+    let contact = touches(&pair, &cast, motions[0].translation).lane(0, cast.hit);
+    Ok(Some(Impact { time: if cast.at_start { 0.0 } else { cast.time }, contact, at_start: cast.at_start }))
 }
 
 /// The contacts where a cast stopped, with a moved by its share of `a_translation`.
@@ -139,10 +131,10 @@ enum Plane<const D: usize> {
 fn turning<const D: usize>(
     a: &Body<D>,
     b: &Body<D>,
-    [mut a_motion, mut b_motion]: [Motion<D>; 2],
-) -> Result<Found<D>, QueryError> {
+    motions @ &[mut a_motion, mut b_motion]: &[Motion<D>; 2],
+) -> Result<Option<Impact<D>>, QueryError> {
     let first = Difference::of(a, b);
-    check(&first, [a_motion, b_motion])?;
+    check(&first, motions)?;
     let (a_swing, b_swing) = (a.shape.outline.swing(), b.shape.outline.swing());
     // A ball's turn would only weaken the bounds.
     for (motion, swing) in [(&mut a_motion, a_swing), (&mut b_motion, b_swing)] {

@@ -24,6 +24,12 @@ pub trait Machine: Sized {
         body()
     }
 
+    /// The same value, which the compiler will not pack into one register with others.
+    #[inline(always)]
+    fn kept_apart(self) -> Self {
+        self
+    }
+
     /// Moves the words whose bit is set in `keep` to the front of `out`. What follows them is unspecified.
     #[inline(always)]
     fn compress(words: [u32; MAX_WIDTH], keep: u32, out: &mut [u32; MAX_WIDTH]) {

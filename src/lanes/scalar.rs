@@ -6,6 +6,14 @@ use super::{EXPONENT_BITS, Lanes, Mask, target};
 impl Machine for f32 {
     type Register = target::Register;
     type Eight = Self;
+
+    #[cfg(all(target_feature = "sse2", not(miri)))]
+    #[inline(always)]
+    fn kept_apart(mut self) -> Self {
+        // SAFETY: there is no instruction.
+        unsafe { core::arch::asm!("/* {0} */", inout(xmm_reg) self, options(pure, nomem, nostack, preserves_flags)) };
+        self
+    }
 }
 
 impl Sealed for bool {}

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Register};
 
 /// The vector whose components are an expression of the axis. Unlike a closure or a loop, it is straight code at
 /// every optimisation level.
@@ -156,7 +156,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// The product component by component.
     #[inline(always)]
     pub fn times(self, other: Self) -> Self {
-        per_axis!(|axis| self[axis] * other[axis])
+        per_axis!(|axis| (self[axis] * other[axis]).kept_apart())
     }
 
     /// The part at right angles to `line`; all of it if `line` is zero.
@@ -211,6 +211,10 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     /// Where every component is finite.
     #[inline(always)]
     pub fn is_finite(self) -> R::Mask {
+        // One comparison for all, unless floats are scarce or emulated.
+        if Register::WIDTH > 1 {
+            return (self * R::ZERO).sum().equals(R::ZERO);
+        }
         self[0].finite() & self[1].finite() & self[D - 1].finite()
     }
 
@@ -241,7 +245,7 @@ impl<R: Lanes> Vector<3, R> {
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let ([x, y, z], [u, v, w]) = (self.0, other.0);
-        Self([y * w - z * v, z * u - x * w, x * v - y * u])
+        Self([y, z, x]).times(Self([w, u, v])) - Self([z, x, y]).times(Self([v, w, u]))
     }
 }
 
@@ -328,7 +332,7 @@ impl<const D: usize, R: Lanes> Mul<R> for Vector<D, R> {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: R) -> Self {
-        per_axis!(|axis| self[axis] * factor)
+        per_axis!(|axis| (self[axis] * factor).kept_apart())
     }
 }
 

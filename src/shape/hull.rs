@@ -1,8 +1,7 @@
 //! Convex hulls of point sets.
 
-use super::search::farthest;
+use super::search::farthest_alone;
 use super::{Face, Outline, Support, hull_face};
-use crate::lanes::Register;
 use crate::math::Vector;
 use crate::{Error, QueryError};
 
@@ -96,7 +95,7 @@ impl<const N: usize, const D: usize> OwnedHull<N, D> {
 impl<const D: usize> Support<D> for Hull<'_, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
-        farthest::<D, Register>(self.points, direction)
+        farthest_alone(self.points, direction)
     }
 
     #[inline(always)]

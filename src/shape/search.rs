@@ -1,7 +1,7 @@
 //! The SIMD search for the best of a slice of points.
 
 use super::Support;
-use crate::lanes::{Lanes, Mask, Register, f32x4, set_bits};
+use crate::lanes::{Batch, Best, backend::Narrow, Lanes, Mask, Register, f32x4, set_bits};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`.
@@ -13,6 +13,20 @@ pub(super) fn farthest<const D: usize, W: Lanes>(
     Vector(
         points.get(best_point_in::<D, W>(points, Height(direction))).copied().unwrap_or([0.0; D]),
     )
+}
+
+/// [`farthest`] for a single query, in the CPU's best registers once there are points enough to pay for the choice.
+#[inline(always)]
+pub(super) fn farthest_alone<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
+    #[inline(always)]
+    fn best_in<const D: usize, R: Lanes>(_: Batch<R>, points: &[[f32; D]], direction: Vector<D>) -> usize {
+        best_point_in::<D, R::Register>(points, Height(direction))
+    }
+    let best = match points.len() {
+        count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
+        _ => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
+    };
+    Vector(points.get(best).copied().unwrap_or([0.0; D]))
 }
 
 /// A lane, its hull's points, and their scores.

@@ -11,7 +11,7 @@ use crate::convex::solver::mpr::{self, Until};
 use crate::convex::solver::witness::{Contact, Witness};
 use crate::convex::solver::{epa, linear_cast};
 use crate::convex::{Impact, Motion, Scratch, distance, overlap, sweep};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask};
+use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask};
 use crate::math::Vector;
 use crate::shape::{Body, HalfSpace, Kind, Proxy};
 
@@ -134,7 +134,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTIC
         }));
         if gjk.near.any() {
             in_own_frame::<R>(inline!(|| {
-                epa::expand(&pair, &gjk, self.scratch, &mut witness);
+                epa::expand(Batch::<R>::default(), &pair, &gjk, self.scratch, &mut witness);
             }));
         }
         for lane in witness.settled.indices().take(self.warm.len()) {
@@ -195,16 +195,13 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
             answer,
             cast.missed | cast.hit,
             cast.hit,
-            inline!(|lane| {
-                let (time, contact) = (cast.time.lane(lane), contacts.lane(lane, true));
-                Impact { time, contact, at_start: false }
-            }),
+            inline!(|lane| Impact::new(cast.time.lane(lane), contacts.lane(lane, true))),
         );
     }
 
     #[inline(always)]
     fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
-        sweep::one::<D, VERTICES>(a, b, *self.motions(index))
+        sweep::one::<D, VERTICES>(a, b, self.motions(index))
     }
 }
 

@@ -1,29 +1,12 @@
 //! Conservative advancement (Mirtich, 1996): find the gap, follow the motion for as long as the plane between the
 //! shapes is sure to keep them apart, and repeat.
 
-use super::witness::Contact;
+use super::witness::{Contact, Impact};
 use crate::QueryError;
 use crate::lanes::Lanes;
 
 /// A shape that spins past another at the width of the tolerance needs about 100 steps a radian.
 const MAX_ADVANCES: usize = 512;
-
-/// How a sweep ends. The depth at the start is found only after the search returns, so that their stacks do not add up.
-pub(crate) enum Found<const D: usize> {
-    Miss,
-    AtStart,
-    Touch(f32, Contact<D>),
-}
-
-impl<const D: usize> Found<D> {
-    /// For shapes that meet sooner than the next time that `f32` holds.
-    fn into_touch(self) -> Self {
-        match self {
-            Self::Touch(time, contact) => Self::Touch(time, Contact { converged: true, ..contact }),
-            other => other,
-        }
-    }
-}
 
 /// How two shapes stand at one time.
 pub(crate) struct Gap<const D: usize, F> {
@@ -41,28 +24,27 @@ pub(crate) struct Gap<const D: usize, F> {
 #[inline(always)]
 pub(crate) fn advance<const D: usize, Plane: Copy, F: Fn(f32) -> (f32, Plane)>(
     gap_at: impl Fn(f32, Option<Plane>) -> Result<Option<Gap<D, F>>, QueryError>,
-) -> Result<Found<D>, QueryError> {
+) -> Result<Option<Impact<D>>, QueryError> {
     let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
-    let mut last = Found::AtStart;
+    let mut last = Impact::default();
+    // For shapes that meet sooner than the next time that `f32` holds.
+    let as_touch = |last: Impact<D>| Impact { contact: Contact { converged: true, ..last.contact }, ..last };
     for _ in 0..MAX_ADVANCES {
         let Some(gap) = gap_at(time, plane)? else {
             // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.
             let middle = 0.5 * (reached + time);
             if middle == reached || middle == time {
-                return Ok(last.into_touch());
+                return Ok(Some(as_touch(last)));
             }
             time = middle;
             continue;
         };
-        last = Found::Touch(
-            time,
-            Contact { converged: gap.contact.converged && gap.is_touch, ..gap.contact },
-        );
-        match gap.is_touch {
-            true if time == 0.0 => return Ok(Found::AtStart),
-            true => break,
-            false if time >= 1.0 => return Ok(Found::Miss),
-            false => {}
+        let contact = Contact { converged: gap.contact.converged && gap.is_touch, ..gap.contact };
+        last = Impact { time, contact, at_start: gap.is_touch && time == 0.0 };
+        if gap.is_touch {
+            break;
+        } else if time >= 1.0 {
+            return Ok(None);
         }
         // Looking just past where the nearest points are heading to meet makes the steps converge quadratically.
         if gap.closing * horizon > 1.25 * gap.width {
@@ -71,11 +53,11 @@ pub(crate) fn advance<const D: usize, Plane: Copy, F: Fn(f32) -> (f32, Plane)>(
         let (step, kept_by) = best_step(horizon.lesser(1.0 - time), gap.safe_within);
         let next = if step >= 1.0 - time { 1.0 } else { time + step };
         if next == time {
-            return Ok(last.into_touch());
+            return Ok(Some(as_touch(last)));
         }
         (reached, time, horizon, plane) = (time, next, 4.0 * step, Some(kept_by));
     }
-    Ok(last)
+    Ok(Some(last))
 }
 
 /// The longest time, up to `horizon`, for which a plane is sure to keep two shapes apart.

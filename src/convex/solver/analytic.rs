@@ -8,9 +8,9 @@ use crate::shape::{Kind, Proxy};
 /// The nearest points of two cores.
 pub(crate) struct Closest<const D: usize, R: Lanes> {
     pub on_a: Vector<D, R>,
-    /// From there to b; scaled, as is its length.
+    /// From there to b; scaled, as is its squared length.
     pub gap: Vector<D, R>,
-    pub distance: R,
+    pub squared: R,
 }
 
 /// One core is a point or a segment. Finds its point that is nearest the other core, in the other's frame.
@@ -18,11 +18,11 @@ pub(crate) struct Closest<const D: usize, R: Lanes> {
 pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Closest<D, R> {
     let (a, b, axes, offset) = (pair.a, pair.b, &pair.b_axes, pair.b_position);
     let b_is_thin = b.is(Kind::BALL) | (b.is(Kind::ROD) & !a.is(Kind::BALL));
-    let mut closest = Closest { on_a: Vector::ZERO, gap: Vector::ZERO, distance: R::ZERO };
+    let mut closest = Closest { on_a: Vector::ZERO, gap: Vector::ZERO, squared: R::ZERO };
     if b_is_thin.any() {
         let (_, on_b, on_a) = reach_for(a, b, offset, axes.0[1]);
         let gap = (on_b - on_a) * pair.scale;
-        closest = Closest { on_a, gap, distance: gap.length() };
+        closest = Closest { on_a, gap, squared: gap.dot(gap) };
     }
     if (!b_is_thin).any() {
         let upright = Vector::from_fn(inline!(|axis| axes.0[axis][1]));
@@ -30,7 +30,7 @@ pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Clos
         let gap = (on_b - on_a) * pair.scale;
         closest.on_a = Vector::select(b_is_thin, closest.on_a, Vector([R::ZERO, height]).resized());
         closest.gap = Vector::select(b_is_thin, closest.gap, axes.apply(gap));
-        closest.distance = R::select(b_is_thin, closest.distance, gap.length());
+        closest.squared = R::select(b_is_thin, closest.squared, gap.dot(gap));
     }
     closest
 }
@@ -86,25 +86,27 @@ impl<const D: usize, R: Lanes> Closest<D, R> {
     /// more than a support height's rounding and by less than half the tolerance.
     #[inline(always)]
     pub fn touches(&self, pair: &Difference<D, R>) -> R::Mask {
-        self.distance.at_most(pair.radius + pair.noise * R::splat(2.5))
+        let limit = pair.radius + pair.noise * R::splat(2.5);
+        self.squared.at_most(limit * limit)
     }
 
     /// The unit normal, and where the gap along it bears the distance out. It does not where the cores
     /// meet, or are so close that rounding has turned the normal.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn normal(&self, pair: &Difference<D, R>, lanes: R::Mask) -> (Vector<D, R>, R::Mask) {
-        let normal = self.gap * (R::ONE / self.distance);
+        let distance = self.squared.sqrt();
+        let normal = self.gap * (R::ONE / distance);
         // From a point to a box, the gap is a normal of the box however it was rounded.
         let is_exact = (pair.a.is(Kind::BALL) | pair.b.is(Kind::BALL)) & pair.are_boxes();
-        let mut gap = self.distance;
+        let mut gap = distance;
         if (lanes & !is_exact).any() {
             gap = R::select(is_exact, gap, -normal.dot(pair.support(self.gap, lanes).point));
         }
         (
             normal,
             lanes
-                & (self.distance - gap).at_most(pair.share(0.75))
-                & self.distance.greater(pair.share(0.25)),
+                & (distance - gap).at_most(pair.share(0.75))
+                & distance.greater(pair.share(0.25)),
         )
     }
 }

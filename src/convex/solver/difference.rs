@@ -120,20 +120,22 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH)) & a_turns & b_turns;
 
         let (a_axes, is_ball) = (first.axes(), first.shape.is(Kind::BALL));
-        let b_axes = match second.prepared {
-            Some(_) if (!is_ball).none() => second.axes(),
-            _ => {
-                let own = second.shape.effect_of(second.pose.rotation);
-                Rotation::select(is_ball, own, first.pose.rotation.inverse() * own).matrix()
-            }
-        };
+        let (mut b_rotation, mut b_position) = (second.shape.effect_of(second.pose.rotation), offset);
+        if (!is_ball).any() {
+            let seen = (first.pose.rotation.inverse() * b_rotation, a_axes.apply_inverse(offset));
+            (b_rotation, b_position) = match is_ball.any() {
+                true => (Rotation::select(is_ball, b_rotation, seen.0), Vector::select(is_ball, offset, seen.1)),
+                false => seen,
+            };
+        }
+        let is_known = second.prepared.is_some() && (!is_ball).none();
         Self {
             a: first.shape,
             b: second.shape,
             a_axes,
             a_position: first.pose.position,
-            b_axes,
-            b_position: Vector::select(is_ball, offset, a_axes.apply_inverse(offset)),
+            b_axes: if is_known { second.axes() } else { b_rotation.matrix() },
+            b_position,
             scale,
             radius: (a.radius + b.radius) * scale,
             tolerance: tolerance(a.size().lesser(b.size()), span) * scale,

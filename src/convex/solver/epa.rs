@@ -5,7 +5,7 @@ use super::gjk::{self, Gjk, Start, Stop};
 use super::growth::Growth;
 use super::polytope::{Plane, Scratch};
 use super::witness::Witness;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, set_bits};
+use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;
 
 /// The least support height that a search saw, which always separates, and whether it is proved least.
@@ -17,9 +17,10 @@ pub(crate) struct Best<const D: usize, R: Lanes> {
 }
 
 /// Grows a polytope for each lane, as many at a time as there is scratch, until its nearest face lies on
-/// the surface. Lanes that stay unsettled are for [`rescue`] and [`settle_along`].
+/// the surface. Faces are searched in `W`'s registers. Lanes that stay unsettled are for [`rescue`] and [`settle_along`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
+pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
+    _: Batch<W>,
     pair: &Difference<D, R>,
     nearest: &Gjk<D, R>,
     scratch: &mut [Scratch<VERTICES>],
@@ -64,7 +65,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes>(
         // Each pass adds a vertex or closes the lane, so the capacity is the cap.
         let mut floor = R::splat(f32::NEG_INFINITY);
         while open != 0 {
-            open = growth.grow(open, noise);
+            open = growth.grow::<W::Register>(open, noise);
             // The nearest face can only move out; if it comes in, rounding has folded the surface.
             let wanted = R::Mask::from_bitmask(open) & growth.distance.at_least(floor - precision);
             let normal = growth.normal;

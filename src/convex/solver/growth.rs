@@ -33,12 +33,12 @@ impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R>
     /// Joins in the vertices last pushed, and finds the nearest faces. Returns the lanes that have one.
     /// Each stage runs over all lanes before the next, so that one lane's waits are another's work.
     #[inline(always)]
-    pub fn grow(&mut self, lanes: u32, noise: R) -> u32 {
-        outlined!(R, {
+    pub fn grow<W: Lanes>(&mut self, lanes: u32, noise: R) -> u32 {
+        outlined!(W, {
             self.each(
                 lanes,
                 inline!(|lane, polytope| {
-                    polytope.look::<D, R::Register>(noise.lane(lane));
+                    polytope.look::<D, W>(noise.lane(lane));
                     true
                 }),
             );
@@ -46,7 +46,7 @@ impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R>
             self.each(
                 lanes,
                 inline!(|_, polytope| {
-                    polytope.append_planes::<D, R::Register>();
+                    polytope.append_planes::<D, W>();
                     true
                 }),
             );
@@ -54,7 +54,7 @@ impl<const D: usize, const VERTICES: usize, R: Lanes> Growth<'_, D, VERTICES, R>
             let lanes = self.each(
                 lanes,
                 inline!(|lane, polytope| {
-                    let Some(plane) = polytope.nearest::<D, R::Register>(normal.lane(lane)) else {
+                    let Some(plane) = polytope.nearest::<D, W>(normal.lane(lane)) else {
                         return false;
                     };
                     normal.set_lane(lane, plane.normal);

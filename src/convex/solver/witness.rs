@@ -23,6 +23,29 @@ pub struct Contact<const D: usize = 3> {
     pub converged: bool,
 }
 
+/// The first touch of a sweep.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Impact<const D: usize = 3> {
+    /// The share of the motion, from 0 to 1, after which the shapes touch.
+    pub time: f32,
+    /// The normal and the points at that time. Where it is not `converged`, a cap stopped the sweep early:
+    /// the shapes are sure to be apart until `time`, and may stay so after it.
+    pub contact: Contact<D>,
+    /// Whether the shapes touched or overlapped before they moved. The time is then 0, and the contact
+    /// has their depth and the shortest way out.
+    pub at_start: bool,
+}
+
+impl<const D: usize> Impact<D> {
+    #[inline(always)]
+    pub(crate) fn new(time: f32, contact: Contact<D>) -> Self {
+        Self { time, contact, at_start: false }
+    }
+}
+
 /// What is known so far of each lane's contact.
 pub(crate) struct Witness<const D: usize, R: Lanes> {
     /// A unit vector; also kept for far lanes, to start their next search from.
