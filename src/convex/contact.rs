@@ -100,7 +100,8 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for Scratch<VERTICES> {
         witness: &mut Witness<D, f32>,
     ) -> bool {
         let scratch = core::slice::from_mut(self);
-        let mut best = dispatch!(Narrow<Best>, |lanes| epa::expand(lanes, pair, gjk, scratch, witness));
+        let mut best =
+            dispatch!(Narrow<Best>, |lanes| epa::expand(lanes, pair, gjk, scratch, witness));
         if !best.proved {
             epa::rescue(pair, self, &mut best);
         }
@@ -132,7 +133,9 @@ fn of_posed<const D: usize>(
     warm: &mut WarmStart<D>,
     workspace: &mut dyn Workspace<D>,
 ) -> Result<Option<Contact<D>>, QueryError> {
-    let general = move |(warm, workspace): (&mut _, &mut dyn Workspace<D>)| one(&Body::new(&a), &Body::new(&b), max_distance, warm, workspace);
+    let general = move |(warm, workspace): (&mut _, &mut dyn Workspace<D>)| {
+        one(&Body::new(&a), &Body::new(&b), max_distance, warm, workspace)
+    };
     let closed_form = helper!(move |a: &Body<D>, b: &Body<D>, memory: (&mut _, _)| {
         let (pair, mut witness) = (Difference::of(a, b), Witness::new());
         settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
@@ -178,7 +181,8 @@ fn finish<const D: usize>(
     converged: bool,
 ) -> Option<Contact<D>> {
     warm.normal = witness.normal;
-    is_within(pair, witness, max_distance).then(inline!(|| witness.contacts(pair).lane(0, converged)))
+    is_within(pair, witness, max_distance)
+        .then(inline!(|| witness.contacts(pair).lane(0, converged)))
 }
 
 /// The scaled distance between the cores beyond which a pair is not wanted.

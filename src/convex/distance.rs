@@ -22,7 +22,9 @@ pub fn distance<const D: usize>(
 pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
     match Method::of(Query::Distance, a.kind(), b.kind()) {
         Method::Analytic => run(inline!(|| by(Method::Analytic, a, b))),
-        method => run(inline!(|| by(if method == Method::Sat { method } else { Method::Gjk }, a, b))),
+        method => {
+            run(inline!(|| by(if method == Method::Sat { method } else { Method::Gjk }, a, b)))
+        }
     }
 }
 

@@ -84,7 +84,7 @@ impl<const D: usize> HalfSpace<D> {
     }
 
     /// When a moving shape first touches the half-space, or `None` if it never does.
-#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn sweep(
         &self,
         shape: &Posed<impl Support<D> + ?Sized, D>,
@@ -101,7 +101,11 @@ impl<const D: usize> HalfSpace<D> {
         if contact.distance <= skin {
             return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
         } else if motion.turns() {
-            return Self { point: normal * -height, normal }.turning(&Body::new(&shape), motion, skin);
+            return Self { point: normal * -height, normal }.turning(
+                &Body::new(&shape),
+                motion,
+                skin,
+            );
         }
         let closing = -motion.translation.dot(normal);
         let time = (contact.distance / closing).lesser(1.0);

@@ -25,7 +25,8 @@ pub fn overlap<const D: usize>(
     let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b));
     let general = helper!(move |()| by_first_method(&Body::new(&a), &Body::new(&b)));
     // Made anew, so that the first bodies can stay in registers.
-    with_balls((a, b), (), closed_form, general).unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
+    with_balls((a, b), (), closed_form, general)
+        .unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
 }
 
 #[inline(always)]

@@ -19,7 +19,9 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         let (body, point) = (Body::new(&self), point.into());
         match Near::analytic(&body, point)? {
             Some(near) => Ok(near.is_within(near.noise)),
-            None => out_of_line(move || overlap::one(&Body::new(&self), &Body::point(&point.into()))),
+            None => {
+                out_of_line(move || overlap::one(&Body::new(&self), &Body::point(&point.into())))
+            }
         }
     }
 
@@ -48,19 +50,19 @@ fn closest_by_gjk<const D: usize>(
     point: Vector<D>,
 ) -> Result<Vector<D>, QueryError> {
     run(inline!(move || {
-    let (dot, pose) = (Proxy::ball(0.0), Pose::from(point));
-    let pair = Difference::new(body.placed(), dot.at(&pose));
-    if !pair.valid {
-        return Err(pair.error());
-    }
-    let nearest = gjk::search(&pair, Start::of(&pair), Stop::at_touch(&pair), true);
-    let mut witness = Witness::new();
-    settle_apart(&nearest, true, &mut witness);
-    match (nearest.near, nearest.converged) {
-        (true, _) => Ok(point),
-        (_, true) => Ok(witness.contacts(&pair).point_a),
-        _ => Err(QueryError::Undecided),
-    }
+        let (dot, pose) = (Proxy::ball(0.0), Pose::from(point));
+        let pair = Difference::new(body.placed(), dot.at(&pose));
+        if !pair.valid {
+            return Err(pair.error());
+        }
+        let nearest = gjk::search(&pair, Start::of(&pair), Stop::at_touch(&pair), true);
+        let mut witness = Witness::new();
+        settle_apart(&nearest, true, &mut witness);
+        match (nearest.near, nearest.converged) {
+            (true, _) => Ok(point),
+            (_, true) => Ok(witness.contacts(&pair).point_a),
+            _ => Err(QueryError::Undecided),
+        }
     }))
 }
 
@@ -93,7 +95,13 @@ impl<const D: usize> Near<D> {
         }
         let span = span(body.placed().measures().0, offset);
         let (scale, radius) = (span.inverse_binade(), shape.outline.radius);
-        Ok(Some(Self { on_core, outward: (local - on_core) * scale, scale, radius, noise: noise(span) }))
+        Ok(Some(Self {
+            on_core,
+            outward: (local - on_core) * scale,
+            scale,
+            radius,
+            noise: noise(span),
+        }))
     }
 
     #[inline(always)]

@@ -36,8 +36,12 @@ pub fn sweep<const D: usize>(
         && a.shape.kind().is(Kind::BALL)
         && b.shape.kind().is(Kind::BALL)
         && let (a, b) = (Body::new(&a).as_ball(), Body::new(&b).as_ball())
-        && let found @ Ok(None | Some(Impact { at_start: false, .. })) =
-            straight(Method::of(Query::Sweep, Kind::BALL.or(Kind::ROUNDED), Kind::BALL), &a, &b, motions)
+        && let found @ Ok(None | Some(Impact { at_start: false, .. })) = straight(
+            Method::of(Query::Sweep, Kind::BALL.or(Kind::ROUNDED), Kind::BALL),
+            &a,
+            &b,
+            motions,
+        )
     {
         return found;
     }
@@ -60,13 +64,18 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
     // The depth is found only after those searches return, so that their stacks do not add up.
     if let Ok(Some(Impact { at_start: true, contact, .. })) = &mut found {
         let (warm, workspace) = (&mut WarmStart::default(), &mut OnStack::<VERTICES>);
-        *contact = contact::one(a, b, f32::INFINITY, warm, workspace)?.ok_or(QueryError::Undecided)?;
+        *contact =
+            contact::one(a, b, f32::INFINITY, warm, workspace)?.ok_or(QueryError::Undecided)?;
     }
     found
 }
 
 #[inline(always)]
-fn run_straight<const D: usize>(a: &Body<D>, b: &Body<D>, motions: &[Motion<D>; 2]) -> Result<Option<Impact<D>>, QueryError> {
+fn run_straight<const D: usize>(
+    a: &Body<D>,
+    b: &Body<D>,
+    motions: &[Motion<D>; 2],
+) -> Result<Option<Impact<D>>, QueryError> {
     run(inline!(|| straight(Method::of(Query::Sweep, a.kind(), b.kind()), a, b, motions)))
 }
 
@@ -99,7 +108,11 @@ fn straight<const D: usize>(
         return Ok(None);
     }
     let contact = touches(&pair, &cast, motions[0].translation).lane(0, cast.hit);
-    Ok(Some(Impact { time: if cast.at_start { 0.0 } else { cast.time }, contact, at_start: cast.at_start }))
+    Ok(Some(Impact {
+        time: if cast.at_start { 0.0 } else { cast.time },
+        contact,
+        at_start: cast.at_start,
+    }))
 }
 
 /// The contacts where a cast stopped, with a moved by its share of `a_translation`.

@@ -11,7 +11,9 @@ impl Machine for f32 {
     #[inline(always)]
     fn kept_apart(mut self) -> Self {
         // SAFETY: there is no instruction.
-        unsafe { core::arch::asm!("/* {0} */", inout(xmm_reg) self, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(xmm_reg) self, options(pure, nomem, nostack, preserves_flags))
+        };
         self
     }
 }

@@ -1,5 +1,8 @@
 //! One type for all of the built-in shapes.
 
+use core::hint::black_box;
+
+use super::primitive::PRIMITIVE_KINDS;
 use super::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Outline, Point, Rounded, Scaled,
     Segment, Sphere, Support, Triangle,
@@ -83,9 +86,19 @@ shape_enum! {
     }
 }
 
+/// The kind of each variant up to the hull.
+const KINDS: [Kind; 10] = {
+    let (mut kinds, mut variant) = ([Kind::OTHER; 10], 0);
+    while variant < PRIMITIVE_KINDS.len() {
+        kinds[variant] = PRIMITIVE_KINDS[variant];
+        variant += 1;
+    }
+    kinds
+};
+
 /// Implements `Support` by asking the variant. The wrapped ones are rare and large, and so out of line.
 macro_rules! support_by_variant {
-    ($enum:ident, $type:ty $(, $wrapped:ident)*) => {
+    ($enum:ident, $type:ty $(, $wrapped:ident = $number:literal)*) => {
         impl<const D: usize> Support<D> for $type {
             #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
             fn support(&self, direction: Vector<D>) -> Vector<D> {
@@ -106,8 +119,24 @@ macro_rules! support_by_variant {
 
             #[inline(always)]
             fn kind(&self) -> Kind {
-                each_variant!($enum, self, shape => Support::<D>::kind(shape), $enum::Hull(hull) => hull.kind(),
-                    $($enum::$wrapped(shape) => aside(move || shape.kind()),)*)
+                // A table, since a jump on the variant would be mispredicted where shapes are mixed.
+                let variant = match self {
+                    $enum::Point(_) => 0,
+                    $enum::Sphere(_) => 1,
+                    $enum::Capsule(_) => 2,
+                    $enum::Cuboid(_) => 3,
+                    $enum::Cylinder(_) => 4,
+                    $enum::Cone(_) => 5,
+                    $enum::Ellipsoid(_) => 6,
+                    $enum::Segment(_) => 7,
+                    $enum::Triangle(_) => 8,
+                    $enum::Hull(_) => 9,
+                    $($enum::$wrapped(_) => $number,)*
+                };
+                KINDS.get(variant).copied().unwrap_or_else(|| aside(move || match self {
+                    $($enum::$wrapped(shape) => shape.kind(),)*
+                    _ => Kind::OTHER,
+                }))
             }
 
             #[inline(always)]
@@ -120,11 +149,17 @@ macro_rules! support_by_variant {
 }
 
 support_by_variant!(BaseShape, BaseShape<Hull<'_, D>, D>);
-support_by_variant!(Shape, Shape<'_, D>, Rounded, Scaled);
+support_by_variant!(Shape, Shape<'_, D>, Rounded = 10, Scaled = 11);
 
-#[inline(never)]
-fn aside<T>(call: impl FnOnce() -> T) -> T {
-    call()
+/// Makes a call out of line. Its answer is copied, which lets the other variants' answers stay in registers.
+#[inline(always)]
+fn aside<T: Copy>(call: impl FnOnce() -> T) -> T {
+    #[cold]
+    #[inline(never)]
+    fn rarely<T>(call: impl FnOnce() -> T) -> T {
+        call()
+    }
+    *black_box(&rarely(call))
 }
 
 macro_rules! impl_from {

@@ -1,6 +1,6 @@
 //! Convex hulls of point sets.
 
-use super::search::farthest_alone;
+use super::search::farthest;
 use super::{Face, Outline, Support, hull_face};
 use crate::math::Vector;
 use crate::{Error, QueryError};
@@ -95,7 +95,7 @@ impl<const N: usize, const D: usize> OwnedHull<N, D> {
 impl<const D: usize> Support<D> for Hull<'_, D> {
     #[inline(always)]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
-        farthest_alone(self.points, direction)
+        farthest(self.points, direction)
     }
 
     #[inline(always)]

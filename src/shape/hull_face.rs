@@ -6,7 +6,7 @@
 use super::face::{MAX_CORNERS, insert};
 use super::search::{Score, all_scoring, best_point, farthest};
 use super::{Face, Outline};
-use crate::lanes::{Lanes, Register};
+use crate::lanes::Lanes;
 use crate::math::Vector;
 
 /// Points this near a plane, as a share of the hull's size, lie in it: modelled faces are not exactly flat.
@@ -85,11 +85,8 @@ pub(super) fn find<const D: usize>(
     let size = outline.size().larger(f32::MIN_POSITIVE);
     let scale = size.inverse_binade();
     let slack = (FLATNESS * size + 4.0 * f32::EPSILON * outline.reach()) * scale;
-    let view = View {
-        pivot: farthest::<D, Register>(points, direction.times(stretch)),
-        scale: stretch * scale,
-        slack,
-    };
+    let view =
+        View { pivot: farthest(points, direction.times(stretch)), scale: stretch * scale, slack };
 
     let mut tip = Tip { view, normal: direction, hinge: Vector::ZERO };
     let mut edge = Vector::ZERO;

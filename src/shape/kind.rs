@@ -43,7 +43,7 @@ impl Kind {
     /// The core's place among the [`CORES`](Self::CORES).
     #[inline(always)]
     pub(crate) const fn number(self) -> usize {
-        self.0.trailing_zeros() as usize
+        (self.0 as u32 | Self::OTHER.0 as u32).trailing_zeros() as usize
     }
 
     #[inline(always)]
@@ -67,8 +67,8 @@ impl Kind {
 pub(crate) struct Kinds<R = f32> {
     /// All that some lane has.
     pub present: Kind,
-    /// Each lane's [`Kind::number`]. A single lane needs only `present`.
-    numbers: R,
+    /// Each lane's core. A single lane needs only `present`.
+    cores: R,
 }
 
 impl<R: Lanes> Kinds<R> {
@@ -78,14 +78,22 @@ impl<R: Lanes> Kinds<R> {
     }
 
     #[inline(always)]
-    pub fn gather(kind: impl Fn(usize) -> Kind) -> Self {
-        const NUMBERS: [f32; 8] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
-        let mut kinds = Self { present: kind(0), numbers: R::ZERO };
-        for lane in (0..R::WIDTH).filter(|_| R::WIDTH > 1) {
-            kinds.present = kinds.present.or(kind(lane));
-            kinds.numbers.set_lane(lane, NUMBERS[kind(lane).number() % 8]);
+    pub fn gather(mut kind: impl FnMut(usize) -> Kind) -> Self {
+        let mut kinds = Self { present: Kind(0), cores: R::ZERO };
+        for lane in 0..R::WIDTH {
+            let own = kind(lane);
+            kinds.present = kinds.present.or(own);
+            if R::WIDTH > 1 {
+                kinds.cores.set_lane(lane, Self::as_lane(own.0 & !Kind::ROUNDED.0));
+            }
         }
         kinds
+    }
+
+    /// A float that keeps the bits' order, and takes no conversion.
+    #[inline(always)]
+    fn as_lane(bits: u8) -> f32 {
+        f32::from_bits(1f32.to_bits() | u32::from(bits))
     }
 
     /// Whether some lane's kind is in a set.
@@ -100,11 +108,11 @@ impl<R: Lanes> Kinds<R> {
         if R::WIDTH == 1 {
             return Mask::uniform(self.has(set));
         }
-        let [first, last] = [set.0.trailing_zeros(), set.0.ilog2()].map(|number| number as f32);
+        let [first, last] = [Self::as_lane(1 << set.number()), Self::as_lane(1 << set.0.ilog2())];
         match set.number() {
-            _ if first == last => self.numbers.equals(R::splat(first)),
-            0 => self.numbers.at_most(R::splat(last)),
-            _ => self.numbers.at_least(R::splat(first)) & self.numbers.at_most(R::splat(last)),
+            _ if first == last => self.cores.equals(R::splat(first)),
+            0 => self.cores.at_most(R::splat(last)),
+            _ => self.cores.at_least(R::splat(first)) & self.cores.at_most(R::splat(last)),
         }
     }
 

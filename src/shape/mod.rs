@@ -7,12 +7,12 @@
 mod any;
 mod body;
 mod bounds;
-mod columns;
 mod face;
 mod formula;
 mod half_space;
 mod hull;
 mod hull_face;
+mod hulls;
 mod kind;
 mod outline;
 mod prepared;
@@ -27,11 +27,11 @@ mod wrapper;
 
 pub use any::{BaseShape, Shape};
 pub(crate) use body::{Body, Placed};
-pub(crate) use columns::Columns;
 pub use face::Face;
 pub(crate) use face::insert;
 pub use half_space::HalfSpace;
 pub use hull::{Hull, OwnedHull};
+pub(crate) use hulls::{Columns, Hulls};
 pub use kind::Kind;
 pub(crate) use kind::Kinds;
 pub(crate) use outline::MAX_REACH;
@@ -39,7 +39,6 @@ pub use outline::Outline;
 pub use prepared::{Checked, Preparation, Prepared};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
 pub(crate) use proxy::{Function, Proxy};
-pub(crate) use search::support_of_each;
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]
 pub use stored::OwnedShape;

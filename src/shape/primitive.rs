@@ -93,7 +93,10 @@ impl<const D: usize> Ellipsoid<D> {
 
 /// Each row has a type, its kind, its two formulas, and its half extents and radius.
 macro_rules! primitives {
-    (|$it:ident| $($type:ty: $kind:expr, $support:ident, $face:ident, $half:expr, $radius:expr;)*) => {$(
+    (|$it:ident| $($type:ty: $kind:expr, $support:ident, $face:ident, $half:expr, $radius:expr;)*) => {
+        /// In the order of [`Shape`](super::Shape)'s variants.
+        pub(super) const PRIMITIVE_KINDS: &[Kind] = &[$($kind),*];
+        $(
         impl<const D: usize> Support<D> for $type {
             #[inline(always)]
             fn support(&self, direction: Vector<D>) -> Vector<D> {

@@ -1,75 +1,68 @@
 //! The SIMD search for the best of a slice of points.
 
-use super::Support;
-use crate::lanes::{Batch, Best, backend::Narrow, Lanes, Mask, Register, f32x4, set_bits};
+use super::hulls::Lists;
+use crate::lanes::{Batch, Best, Lanes, Mask, Register, backend::Narrow, f32x4, set_bits};
 use crate::math::Vector;
 
-/// The first of the points that are farthest along `direction`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn farthest<const D: usize, W: Lanes>(
-    points: &[[f32; D]],
-    direction: Vector<D>,
-) -> Vector<D> {
-    Vector(
-        points.get(best_point_in::<D, W>(points, Height(direction))).copied().unwrap_or([0.0; D]),
+/// The first of the points that are farthest along `direction`. The CPU's best registers search them, once there are
+/// enough to pay for the choice.
+#[inline(always)]
+pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
+    #[inline(always)]
+    fn best_in<const D: usize, R: Lanes>(
+        _: Batch<R>,
+        points: &[[f32; D]],
+        direction: Vector<D>,
+    ) -> usize {
+        best_point_in::<D, R::Register>(points, Height(direction))
+    }
+    point_at(
+        points,
+        match points.len() {
+            count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
+            _ => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
+        },
     )
 }
 
-/// [`farthest`] for a single query, in the CPU's best registers once there are points enough to pay for the choice.
 #[inline(always)]
-pub(super) fn farthest_alone<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
-    #[inline(always)]
-    fn best_in<const D: usize, R: Lanes>(_: Batch<R>, points: &[[f32; D]], direction: Vector<D>) -> usize {
-        best_point_in::<D, R::Register>(points, Height(direction))
-    }
-    let best = match points.len() {
-        count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
-        _ => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
-    };
-    Vector(points.get(best).copied().unwrap_or([0.0; D]))
+fn point_at<const D: usize>(points: &[[f32; D]], index: usize) -> Vector<D> {
+    Vector(points.get(index).copied().unwrap_or([0.0; D]))
 }
 
 /// A lane, its hull's points, and their scores.
 type Scored<'a, const D: usize, W> = (usize, &'a [[f32; D]], Blocks<W, 4>);
 
-/// Each wanted lane's support point, for shapes of which some are hulls.
+/// Writes the [`farthest`] point of each wanted lane's hull.
 ///
 /// Finding a winner is a long chain of short steps. So it is put off until the next hull is scored, and runs
 /// beside the scoring of the one after. Out of line, the search keeps its constants in registers.
 #[inline(always)]
-pub(crate) fn support_of_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
-    shape: impl Fn(usize) -> &'a S,
-    direction: Vector<D, R>,
-    wanted: R::Mask,
-) -> Vector<D, R> {
+pub(super) fn farthest_of_each<const D: usize, R: Lanes>(
+    lists: Lists<D>,
+    directions: &Vector<D, R>,
+    wanted: u32,
+    found: &mut Vector<D, R>,
+) {
     outlined!(R, {
-        let (mut found, mut waiting) = (Vector::ZERO, None);
+        let mut waiting = None;
         let finish = helper!(|found: &mut Vector<D, R>, scored: Option<Scored<D, R::Register>>| {
             if let Some((lane, points, blocks)) = scored {
-                found.set_lane(
-                    lane,
-                    Vector(points.get(blocks.winner()).copied().unwrap_or([0.0; D])),
-                );
+                found.set_lane(lane, point_at(points, blocks.winner()));
             }
         });
-        for lane in wanted.indices() {
-            let (shape, direction) = (shape(lane % R::WIDTH), direction.lane(lane));
-            match shape.hull_points() {
-                Some(points)
-                    if (2 * R::Register::WIDTH + 1..=4 * R::Register::WIDTH)
-                        .contains(&points.len()) =>
-                {
-                    finish(
-                        &mut found,
-                        waiting.replace((lane, points, Blocks::new(points, Height(direction)))),
-                    );
-                }
-                Some(points) => found.set_lane(lane, farthest::<D, R::Register>(points, direction)),
-                None => found.set_lane(lane, shape.support(direction)),
+        for lane in set_bits(wanted.into()) {
+            let (points, height) = (lists(lane), Height(directions.lane(lane)));
+            if (2 * R::Register::WIDTH + 1..=4 * R::Register::WIDTH).contains(&points.len()) {
+                finish(found, waiting.replace((lane, points, Blocks::new(points, height))));
+            } else {
+                found.set_lane(
+                    lane,
+                    point_at(points, best_point_in::<D, R::Register>(points, height)),
+                );
             }
         }
-        finish(&mut found, waiting);
-        found
+        finish(found, waiting);
     })
 }
 

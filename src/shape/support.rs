@@ -1,8 +1,7 @@
 //! The trait behind every convex query.
 
-use super::search::support_of_each;
 use super::{Face, Kind, Kinds, Outline, Preparation};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
 
 /// A convex shape in `D` dimensions. One method gives it every query, batches included.
@@ -91,7 +90,16 @@ pub trait Support<const D: usize = 3> {
                     half,
                     direction,
                     wanted,
-                    inline!(|rest| support_of_each(shape, direction, rest)),
+                    inline!(|rest: R::Mask| outlined!(R, {
+                        let mut found = Vector::ZERO;
+                        for lane in rest.indices() {
+                            found.set_lane(
+                                lane,
+                                shape(lane % R::WIDTH).support(direction.lane(lane)),
+                            );
+                        }
+                        found
+                    })),
                 )
             }),
         )

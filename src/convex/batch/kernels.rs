@@ -1,5 +1,6 @@
 //! Each convex query for one pair a lane, beside the single query that takes the lanes it leaves.
 
+use super::buckets::Indices;
 use super::driver::{Answer, Group, Kernel};
 use crate::QueryError;
 use crate::convex::contact::{self, WarmStart};
@@ -108,13 +109,13 @@ pub(super) struct Contacts<'a, const D: usize, const VERTICES: usize> {
 
 impl<const D: usize, const VERTICES: usize> Contacts<'_, D, VERTICES> {
     #[inline(always)]
-    fn warm_normals<R: Lanes>(&self, indices: &[usize; MAX_WIDTH]) -> Vector<D, R> {
+    fn warm_normals<R: Lanes>(&self, indices: Indices) -> Vector<D, R> {
         if self.warm.is_empty() {
             return Vector::ZERO;
         }
         Vector::gather(inline!(|lane| self
             .warm
-            .get(indices[lane])
+            .get(indices.of(lane))
             .map_or(Vector::ZERO, |warm| warm.normal)))
     }
 }
@@ -138,7 +139,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTIC
             }));
         }
         for lane in witness.settled.indices().take(self.warm.len()) {
-            if let Some(warm) = self.warm.get_mut(group.indices[lane % MAX_WIDTH]) {
+            if let Some(warm) = self.warm.get_mut(group.indices.of(lane)) {
                 warm.normal = witness.normal.lane(lane);
             }
         }
@@ -174,7 +175,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
 
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
-        let motion = |lane: usize, side: usize| &self.motions(group.indices[lane])[side];
+        let motion = |lane: usize, side: usize| &self.motions(group.indices.of(lane))[side];
         let translation =
             helper!(|side: usize| Vector::gather(inline!(|lane| motion(lane, side).translation)));
         // Turning a ball about its centre changes nothing.
@@ -182,9 +183,10 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
             let turn = Vector::<3, R>::gather(inline!(|lane| motion(lane, side).turn));
             turn.taxicab_length().equals(R::ZERO) | (shape.is(Kind::BALL) & turn.dot(turn).finite())
         });
-        let (a_translation, [a, b]) = (translation(0), group.shapes);
+        let (a_translation, [a, b]) = (translation(0), group.sides);
         let motion = translation(1) - a_translation;
-        let straight = group.lanes & is_still(0, a) & is_still(1, b) & motion.is_finite();
+        let straight =
+            group.lanes & is_still(0, a.shapes) & is_still(1, b.shapes) & motion.is_finite();
         if straight.none() {
             return;
         }
@@ -219,8 +221,11 @@ impl<const D: usize> Kernel<D> for Ground<'_, D> {
 
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
-        let (contacts, valid, within) =
-            self.unit.contacts(group.shapes[1].at(&group.pose(1)), self.max_distance, group.lanes);
+        let (contacts, valid, within) = self.unit.contacts(
+            group.sides[1].shapes.at(&group.sides[1].poses()),
+            self.max_distance,
+            group.lanes,
+        );
         give(answer, valid, valid & within, inline!(|lane| contacts.lane(lane, true)));
     }
 

@@ -3,20 +3,22 @@
 mod buckets;
 mod driver;
 mod kernels;
+mod load;
 mod narrow;
 pub(crate) mod pairs;
 
-use driver::{Kernel, answer_all, load};
+use driver::{Job, Kernel, answer_all};
 use kernels::{Contacts, Distance, Estimate, Ground, Overlap, Sweep};
+use load::{Side, load};
 use pairs::{OneToMany, Pairs};
 
 use super::cast::Hits;
 use super::solver::polytope::DEFAULT_VERTICES;
 use super::{Contact, Impact, Manifold, Motion, PenetrationEstimate, Scratch, ShapeHit, WarmStart};
-use crate::lanes::{Backend, Batch, Lanes, Mask};
+use crate::lanes::{Backend, Batch, Lanes, MAX_WIDTH, Mask};
 use crate::math::Pose;
 use crate::ray::Ray;
-use crate::shape::{Body, HalfSpace, Point, Posed, Proxy, Support};
+use crate::shape::{Body, HalfSpace, Point, Posed, Support};
 use crate::{Error, QueryError};
 
 /// Convex pairs. Each call writes one answer for each pair, in the pairs' order, with the single query's
@@ -185,7 +187,8 @@ impl<B: Backend> Batch<B> {
                 *place = finish(index, found);
             }
         });
-        dispatch!(B, |lanes| answer_all(lanes, pairs, count, &mut kernel, write));
+        let job = &mut Job(pairs, write);
+        dispatch!(B, |lanes| answer_all(lanes, job, count, &mut kernel));
         Ok(())
     }
 }
@@ -200,17 +203,16 @@ fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
     // One or two rays are faster alone.
     let groups = if R::WIDTH == 1 { 0 } else { rays.len().saturating_sub(2).div_ceil(R::WIDTH) };
     if groups > 0 {
-        let pose = &Pose::gather(|_| &shape.pose);
-        let cast = helper!(|shape: &Proxy<D, R>| {
+        let cast = &mut |side: Side<D, R>| {
             let mut places = answers.chunks_mut(R::WIDTH);
             for rays in rays.chunks(R::WIDTH).take(groups) {
-                let hits = cast_lanes(shape, pose, rays);
+                let hits = cast_lanes(side, rays);
                 for (lane, answer) in places.next().into_iter().flatten().enumerate() {
                     *answer = hits.lane(lane).into();
                 }
             }
-        });
-        load::<D, R, S, 0>(|_| &shape.shape, cast);
+        };
+        load(&[shape; MAX_WIDTH], None, cast);
     }
     for (ray, answer) in rays.iter().zip(answers).skip(groups * R::WIDTH) {
         *answer = shape.cast(ray).into();
@@ -219,14 +221,10 @@ fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
 
 /// Casts up to one ray a lane.
 #[inline(always)]
-fn cast_lanes<const D: usize, R: Lanes>(
-    shape: &Proxy<D, R>,
-    pose: &Pose<D, R>,
-    rays: &[Ray<D>],
-) -> Hits<D, R> {
+fn cast_lanes<const D: usize, R: Lanes>(side: Side<D, R>, rays: &[Ray<D>]) -> Hits<D, R> {
     outlined!(R, {
         let spare = &Ray::default();
         let lanes = Ray::gather(inline!(|lane| rays.get(lane).unwrap_or(spare)));
-        Hits::new(shape.at(pose), &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
+        Hits::new(side.shapes.at(&side.poses()), &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
     })
 }

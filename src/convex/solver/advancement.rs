@@ -28,7 +28,8 @@ pub(crate) fn advance<const D: usize, Plane: Copy, F: Fn(f32) -> (f32, Plane)>(
     let (mut reached, mut time, mut horizon, mut plane) = (0.0, 0.0, 1.0, None);
     let mut last = Impact::default();
     // For shapes that meet sooner than the next time that `f32` holds.
-    let as_touch = |last: Impact<D>| Impact { contact: Contact { converged: true, ..last.contact }, ..last };
+    let as_touch =
+        |last: Impact<D>| Impact { contact: Contact { converged: true, ..last.contact }, ..last };
     for _ in 0..MAX_ADVANCES {
         let Some(gap) = gap_at(time, plane)? else {
             // Rounding can carry a step through its plane, and so through a thin shape. Then half of it is tried.

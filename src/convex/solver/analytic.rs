@@ -104,9 +104,7 @@ impl<const D: usize, R: Lanes> Closest<D, R> {
         }
         (
             normal,
-            lanes
-                & (distance - gap).at_most(pair.share(0.75))
-                & distance.greater(pair.share(0.25)),
+            lanes & (distance - gap).at_most(pair.share(0.75)) & distance.greater(pair.share(0.25)),
         )
     }
 }

@@ -120,11 +120,15 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH)) & a_turns & b_turns;
 
         let (a_axes, is_ball) = (first.axes(), first.shape.is(Kind::BALL));
-        let (mut b_rotation, mut b_position) = (second.shape.effect_of(second.pose.rotation), offset);
+        let (mut b_rotation, mut b_position) =
+            (second.shape.effect_of(second.pose.rotation), offset);
         if (!is_ball).any() {
             let seen = (first.pose.rotation.inverse() * b_rotation, a_axes.apply_inverse(offset));
             (b_rotation, b_position) = match is_ball.any() {
-                true => (Rotation::select(is_ball, b_rotation, seen.0), Vector::select(is_ball, offset, seen.1)),
+                true => (
+                    Rotation::select(is_ball, b_rotation, seen.0),
+                    Vector::select(is_ball, offset, seen.1),
+                ),
                 false => seen,
             };
         }

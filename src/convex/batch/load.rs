@@ -1,0 +1,111 @@
+//! From the caller's pairs to plain data in lanes. Little else of a batch is compiled for each type of shape.
+
+use super::buckets::{Buckets, Indices};
+use super::pairs::Pairs;
+use crate::lanes::{Lanes, MAX_WIDTH, f32x4};
+use crate::math::{Pose, Vector};
+use crate::shape::{Columns, Function, Hulls, Kind, Kinds, Packed, Posed, Proxy, Support};
+
+/// The first or the second body of one pair a lane.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a, const D: usize, R: Lanes> {
+    pub shapes: &'a Proxy<'a, D, R>,
+    poses: &'a [&'a Pose<D>; MAX_WIDTH],
+}
+
+impl<const D: usize, R: Lanes> Side<'_, D, R> {
+    #[inline(always)]
+    pub fn poses(&self) -> Pose<D, R> {
+        Pose::gather(inline!(|lane| self.poses[lane]))
+    }
+}
+
+/// [`Pairs`] without their types.
+pub(super) trait Source<const D: usize, R: Lanes> {
+    /// Puts the `count` pairs from `start` on into their buckets.
+    fn sort(&self, start: usize, count: usize, buckets: &mut Buckets);
+
+    /// Shows the pair at each lane's index. Small hulls are copied into the room, if there is any.
+    fn load(
+        &self,
+        indices: Indices,
+        room: Option<&mut [Columns<D, R>; 2]>,
+        visit: &mut dyn FnMut([Side<D, R>; 2]),
+    );
+}
+
+impl<const D: usize, R: Lanes, P: Pairs<D> + ?Sized> Source<D, R> for &P {
+    fn sort(&self, start: usize, count: usize, buckets: &mut Buckets) {
+        sort(*self, start, count, buckets);
+    }
+
+    fn load(
+        &self,
+        indices: Indices,
+        room: Option<&mut [Columns<D, R>; 2]>,
+        visit: &mut dyn FnMut([Side<D, R>; 2]),
+    ) {
+        let Some(any) = self.pair(0) else { return };
+        let (mut first, mut second) = ([any.0; MAX_WIDTH], [any.1; MAX_WIDTH]);
+        for lane in 0..R::WIDTH {
+            (first[lane], second[lane]) = self.pair(indices.of(lane)).unwrap_or(any);
+        }
+        let (a_room, mut b_room) = room.map(|[a, b]| (a, b)).unzip();
+        load(&first, a_room, &mut |a| load(&second, b_room.take(), &mut |b| visit([a, b])));
+    }
+}
+
+#[inline(never)]
+fn sort<const D: usize>(
+    pairs: &(impl Pairs<D> + ?Sized),
+    start: usize,
+    count: usize,
+    buckets: &mut Buckets,
+) {
+    buckets.fill(count, |place| {
+        pairs.pair(start + place).map(|(a, b)| (a.shape.kind(), b.shape.kind()))
+    });
+}
+
+/// Shows `visit` one body a lane.
+#[inline(always)]
+pub(super) fn load<const D: usize, R: Lanes, S: Support<D>>(
+    bodies: &[&Posed<S, D>; MAX_WIDTH],
+    room: Option<&mut Columns<D, R>>,
+    visit: &mut dyn FnMut(Side<D, R>),
+) {
+    R::call(inline!(move || {
+        let (mut shapes, mut poses) = (Proxy::ball(R::ZERO), [&bodies[0].pose; MAX_WIDTH]);
+        let shape = |lane: usize| &bodies[lane % MAX_WIDTH].shape;
+        // Each part is out of line and works in place, so that neither rows nor copies stay on the stack.
+        R::call(inline!(|| {
+            let (kinds, mut rows) =
+                (Kinds::gather(inline!(|lane| shape(lane).kind())), [f32x4::ZERO; MAX_WIDTH]);
+            for lane in 0..R::WIDTH {
+                poses[lane] = &bodies[lane].pose;
+                if !kinds.has(Kind::OTHER) {
+                    let outline = shape(lane).outline();
+                    rows[lane] = outline.half_extents.padded(outline.radius).into();
+                }
+            }
+            shapes.kinds = kinds;
+            (shapes.outline.half_extents, shapes.outline.radius) =
+                Vector::from_rows(inline!(|lane| rows[lane].into()));
+        }));
+        let poses = &poses;
+        if shape(0).is_primitive() || !shapes.kinds.has(Kind::OTHER) {
+            return visit(Side { shapes: &shapes, poses });
+        }
+        let mut function = None;
+        R::call(inline!(|| {
+            let Packed { outline, support } = S::pack::<R>(shape);
+            (shapes.outline, function) = (outline, Some(Function(support)));
+        }));
+        if let Some(function) = &function {
+            let points = &|lane| shape(lane).hull_points().unwrap_or_default();
+            let hulls = Hulls::new(points, function, room);
+            shapes.other = &hulls;
+            visit(Side { shapes: &shapes, poses });
+        }
+    }));
+}
