@@ -84,10 +84,11 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         let (outline, kind) = (&shape.outline, shape.kinds.present);
         let axes = body.axes();
         let method = Method::of(Query::Sweep, kind, Kind::BALL);
-        let cast = if method == Method::Analytic || kind == Kind::BOX {
+        let is_rod = method == Method::Analytic && kind.is(Kind::RODS);
+        let cast = if is_rod || kind == Kind::BOX {
             let (half, slack) = (outline.half_extents, noise(span(body.measures().0, from)));
             let (from, heading) = (axes.apply_inverse(from), axes.apply_inverse(heading));
-            let mut entry = match method == Method::Analytic {
+            let mut entry = match is_rod {
                 true => Entry::into_rod(half[1], outline.radius, slack, from, heading),
                 false => Entry::into_box(half, slack, from, heading),
             };

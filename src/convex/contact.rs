@@ -1,6 +1,6 @@
 //! The true signed distance, with a normal and a point on each shape.
 
-use super::method::{Method, Query, run, with_balls};
+use super::method::{IS_FIRMWARE, Method, Query, run, with_balls};
 use super::solver::analytic;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::epa;
@@ -86,7 +86,7 @@ pub(super) trait Workspace<const D: usize> {
     fn deepen(
         &mut self,
         pair: &Difference<D>,
-        gjk: &Gjk<D, f32>,
+        gjk: &mut Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool;
 }
@@ -96,7 +96,7 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for Scratch<VERTICES> {
     fn deepen(
         &mut self,
         pair: &Difference<D>,
-        gjk: &Gjk<D, f32>,
+        gjk: &mut Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool {
         let scratch = core::slice::from_mut(self);
@@ -106,7 +106,7 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for Scratch<VERTICES> {
             epa::rescue(pair, self, &mut best);
         }
         if !witness.settled {
-            epa::settle_along(pair, &best, witness);
+            epa::settle_along(pair, &best, gjk, witness);
         }
         best.proved
     }
@@ -119,7 +119,7 @@ impl<const D: usize, const VERTICES: usize> Workspace<D> for OnStack<VERTICES> {
     fn deepen(
         &mut self,
         pair: &Difference<D>,
-        gjk: &Gjk<D, f32>,
+        gjk: &mut Gjk<D, f32>,
         witness: &mut Witness<D, f32>,
     ) -> bool {
         Scratch::<VERTICES>::new().deepen(pair, gjk, witness)
@@ -163,7 +163,7 @@ pub(super) fn one<const D: usize>(
         let (mut witness, mut gjk, mut converged) = (Witness::new(), Gjk::new(), true);
         separate(method, &pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
         if gjk.near {
-            converged = workspace.deepen(&pair, &gjk, &mut witness);
+            converged = workspace.deepen(&pair, &mut gjk, &mut witness);
         } else if !witness.settled {
             settle_apart(&gjk, true, &mut witness);
             converged = false;
@@ -200,9 +200,8 @@ pub(super) fn is_within<const D: usize, R: Lanes>(
     !witness.far & witness.distance.at_most(far_limit(pair, max_distance))
 }
 
-/// Settles the pairs that need no polytope. Those that do are left `near`. In firmware its stack is given back first.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+/// Settles the pairs that need no polytope. Those that do are left `near`.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn separate<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
@@ -232,7 +231,7 @@ pub(super) fn separate<const D: usize, R: Lanes>(
         origin: None,
     };
     let stop = Stop { near: pair.share(0.25), far, precision: pair.share(0.75) };
-    if R::WIDTH == 1 {
+    if R::WIDTH == 1 && !IS_FIRMWARE {
         *nearest = gjk::search(pair, start, stop, open);
     } else {
         nearest.search(pair, start, stop, open);
@@ -254,8 +253,8 @@ fn settle_analytic<const D: usize, R: Lanes>(
     lanes: R::Mask,
     witness: &mut Witness<D, R>,
 ) {
-    let closest = analytic::closest(pair);
-    let (normal, is_proved) = closest.normal(pair, lanes);
+    let closest = analytic::closest(pair, pair.b_position);
+    let (normal, _, is_proved) = closest.normal(pair, None, lanes);
     witness.settle(is_proved, normal, closest.squared.sqrt(), closest.on_a);
 }
 

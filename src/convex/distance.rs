@@ -48,7 +48,7 @@ pub(super) fn distances<const D: usize, R: Lanes>(
     lanes: R::Mask,
 ) -> (R, R::Mask) {
     if method == Method::Analytic {
-        let closest = analytic::closest(pair);
+        let closest = analytic::closest(pair, pair.b_position);
         return (
             R::select(
                 closest.touches(pair),

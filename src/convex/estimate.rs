@@ -1,6 +1,6 @@
 //! MPR's own estimate of an overlap's depth, normal and points.
 
-use super::method::{IS_FIRMWARE, run};
+use super::method::{is_typed, run};
 use super::overlap::by_gjk;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::mpr::{self, Portal, Until};
@@ -33,10 +33,9 @@ pub fn estimate_penetration<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
-    if IS_FIRMWARE {
-        // In line, as the overlap's first method is.
+    if is_typed(&a.shape, &b.shape) {
         let again = |normal| when_flat(&Body::new(&a), &Body::new(&b), normal);
-        return by_mpr(&Body::new(&a), &Body::new(&b), again);
+        return by_mpr(&Body::new(&a), &Body::new(&b), true, again);
     }
     one(&Body::new(&a), &Body::new(&b))
 }
@@ -46,17 +45,18 @@ pub(super) fn one<const D: usize>(
     a: &Body<D>,
     b: &Body<D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
-    run(inline!(|| by_mpr(a, b, |normal| when_flat(a, b, normal))))
+    run(inline!(|| by_mpr(a, b, false, |normal| when_flat(a, b, normal))))
 }
 
 #[inline(always)]
 fn by_mpr<const D: usize>(
     a: &Body<D>,
     b: &Body<D>,
+    is_typed: bool,
     when_flat: impl FnOnce(Vector<D>) -> Result<(bool, f32), QueryError>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
-    let pair = Difference::in_line(a, b);
-    let mut portal = mpr::search(&pair, pair.valid, Until::Surface { fewest: 0 });
+    let pair = Difference::of_typed(a, b, is_typed);
+    let mut portal = mpr::search(&pair, pair.valid, Until::Surface { fewest: 0 }, is_typed);
     if !portal.apart && !portal.overlapping {
         // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
         let is_usable = portal.normal.taxicab_length() > mpr::SHORTEST_NORMAL;

@@ -43,15 +43,23 @@ impl Method {
         match query {
             Query::Estimate => Self::Mpr,
             Query::Sweep if is_sharp => Self::Mpr,
-            Query::Sweep if a.is(Kind::RODS) & b.is(Kind::BALL) => Self::Analytic,
-            Query::Sweep => Self::Gjk,
             _ if has_closed_form => Self::Analytic,
+            Query::Sweep => Self::Gjk,
             Query::Contact if are_boxes => Self::Sat,
             _ if are_boxes & is_sharp => Self::Sat,
             Query::Overlap if is_sharp => Self::Mpr,
             _ => Self::Gjk,
         }
     }
+}
+
+/// Whether firmware compiles a pair's first method for its very types.
+#[inline(always)]
+pub(super) fn is_typed<const D: usize>(
+    a: &(impl Support<D> + ?Sized),
+    b: &(impl Support<D> + ?Sized),
+) -> bool {
+    IS_FIRMWARE && a.is_primitive() && b.is_primitive()
 }
 
 /// Keeps code out of its caller.

@@ -1,6 +1,6 @@
 //! Whether two shapes overlap.
 
-use super::method::{IS_FIRMWARE, Method, Query, run, with_balls};
+use super::method::{Method, Query, is_typed, run, with_balls};
 use super::solver::difference::Difference;
 use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, mpr, sat};
@@ -22,43 +22,49 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b));
-    let general = helper!(move |()| by_first_method(&Body::new(&a), &Body::new(&b)));
+    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b, false));
+    let general = helper!(move |()| match is_typed(&a.shape, &b.shape) {
+        true => by(
+            Method::of(Query::Overlap, a.shape.kind(), b.shape.kind()),
+            &Body::new(&a),
+            &Body::new(&b),
+            true
+        ),
+        false => Some(one(&Body::new(&a), &Body::new(&b))),
+    });
     // Made anew, so that the first bodies can stay in registers.
     with_balls((a, b), (), closed_form, general)
         .unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
 }
 
+/// Each method is a function of its own, so that a program whose types rule one out does not link it.
 #[inline(always)]
 pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
-    by_first_method(a, b).unwrap_or_else(|| by_gjk(a, b))
+    let found = match Method::of(Query::Overlap, a.kind(), b.kind()) {
+        Method::Analytic => run(inline!(|| by(Method::Analytic, a, b, false))),
+        Method::Sat => run(inline!(|| by(Method::Sat, &a.as_box(), &b.as_box(), false))),
+        Method::Mpr => run(inline!(|| by(Method::Mpr, a, b, false))),
+        Method::Gjk => None,
+    };
+    found.unwrap_or_else(|| by_gjk(a, b))
 }
 
-/// Each method is a function of its own, so that a program whose types rule one out does not link it.
-/// Firmware has them in line instead: for two known types that saves a third of the instructions.
-#[inline(always)]
-fn by_first_method<const D: usize>(a: &Body<D>, b: &Body<D>) -> Option<Result<bool, QueryError>> {
-    match Method::of(Query::Overlap, a.kind(), b.kind()) {
-        Method::Gjk => Some(by_gjk(a, b)),
-        method if IS_FIRMWARE => by(method, a, b),
-        Method::Analytic => run(inline!(|| by(Method::Analytic, a, b))),
-        Method::Sat => run(inline!(|| by(Method::Sat, &a.as_box(), &b.as_box()))),
-        Method::Mpr => run(inline!(|| by(Method::Mpr, a, b))),
-    }
-}
-
-/// `None` where the method cannot tell.
+/// `None` where it is left to [`by_gjk`].
 #[inline(always)]
 fn by<const D: usize>(
     method: Method,
     a: &Body<D>,
     b: &Body<D>,
+    is_typed: bool,
 ) -> Option<Result<bool, QueryError>> {
-    let pair = Difference::in_line(a, b);
+    if method == Method::Gjk {
+        return None;
+    }
+    let pair = Difference::of_typed(a, b, is_typed);
     if !pair.valid {
         return Some(Err(pair.error()));
     }
-    let (is_known, overlapping) = overlaps(method, &pair, true);
+    let (is_known, overlapping) = overlaps(method, &pair, true, is_typed);
     is_known.then_some(Ok(overlapping))
 }
 
@@ -79,13 +85,16 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
     lanes: R::Mask,
+    is_typed: bool,
 ) -> (R::Mask, R::Mask) {
     match method {
-        Method::Analytic => (lanes, analytic::closest(pair).touches(pair)),
+        Method::Analytic => (lanes, analytic::closest(pair, pair.b_position).touches(pair)),
+        Method::Sat if is_typed => (lanes, !sat::are_apart_in_line(pair)),
         Method::Sat => (lanes, !sat::are_apart(pair)),
         Method::Mpr => {
-            let portal = mpr::search(pair, lanes, mpr::Until::Origin);
-            (portal.apart | portal.overlapping, portal.overlapping)
+            let is_plain = lanes & analytic::share_point(pair, is_typed);
+            let portal = mpr::search(pair, lanes & !is_plain, mpr::Until::Origin, is_typed);
+            (is_plain | portal.apart | portal.overlapping, is_plain | portal.overlapping)
         }
         Method::Gjk => within_radius(pair, lanes),
     }

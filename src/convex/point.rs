@@ -38,7 +38,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
             nearest += near.outward * (near.radius / near.outward.safe_length());
         }
         if !body.kind().is(Kind::BALL) {
-            nearest = body.placed().axes().apply(nearest);
+            nearest = body.axes().apply(nearest);
         }
         Ok(Vector::select(near.is_within(0.0), point, self.pose.position + nearest))
     }
@@ -90,7 +90,7 @@ impl<const D: usize> Near<D> {
         }
         let (mut local, mut on_core) = (offset, Vector::ZERO);
         if !shape.is(Kind::BALL) {
-            local = body.placed().axes().apply_inverse(offset);
+            local = body.axes().apply_inverse(offset);
             on_core = shape.nearest(local);
         }
         let span = span(body.placed().measures().0, offset);

@@ -165,6 +165,7 @@ fn turning<const D: usize>(
     // Positions along the way round by a share of the first span, so no later frame may be judged more finely.
     let least_tolerance = first.tolerance / first.scale;
 
+    let (pair_at, a_motion, b_motion) = (&pair_at, &a_motion, &b_motion);
     advance(|time, plane| {
         let mut pair = pair_at(time);
         if !pair.valid {
@@ -205,6 +206,7 @@ fn turning<const D: usize>(
         let (in_a, in_b) = (witness.normal, pair.b_axes.apply_inverse(witness.normal));
         // Stopping a little short keeps the next search outside, where it finds a normal.
         let (gap, short) = (gap / pair.scale, pair.share(0.125) / pair.scale);
+        let outward = contact.normal.resized();
         let safe_within = move |horizon: f32| {
             let later = pair_at(time + horizon);
             let apart = (offset + velocity * time)
@@ -213,8 +215,7 @@ fn turning<const D: usize>(
             let with_plane = |normal: Vector<D>, turns: [Vector; 2], swing: f32| {
                 let later_gap =
                     (-normal.dot(later.support(normal, true).point) - later.radius) / later.scale;
-                let bend =
-                    bend(contact.normal.resized(), turns, velocity.length(), apart, swing, horizon);
+                let bend = bend(outward, turns, velocity.length(), apart, swing, horizon);
                 safe_time(gap - short, later_gap - short, horizon, bend)
             };
             let by_a = with_plane(in_a, [a_motion.turn, b_motion.turn], b_swing);

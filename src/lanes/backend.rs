@@ -113,13 +113,13 @@ macro_rules! dispatch {
                 if const { Batch::<$backend>::may_choose(512) } {
                     if bits == 512 {
                         let $lanes = Batch::<x86::Avx512>::default();
-                        break 'chosen x86::Avx512::call(inline!(|| $body));
+                        break 'chosen x86::Avx512::enter(inline!(|| $body));
                     }
                 }
                 if const { Batch::<$backend>::may_choose(256) } {
                     if bits == 256 {
                         let $lanes = Batch::<x86::Avx2>::default();
-                        break 'chosen x86::Avx2::call(inline!(|| $body));
+                        break 'chosen x86::Avx2::enter(inline!(|| $body));
                     }
                 }
             }

@@ -184,7 +184,7 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// The unit vector in the same direction, at any scale; zero stays zero.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn normalized(self) -> Self {
         let rescaled = self * self.max_norm().larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
         rescaled / R::splat(f32::MIN_POSITIVE).larger(rescaled.length())

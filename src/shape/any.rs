@@ -86,7 +86,25 @@ shape_enum! {
     }
 }
 
-/// The kind of each variant up to the hull.
+/// A variant's place, which compiles to a read of the tag.
+macro_rules! variant_number {
+    ($any:expr, $($from_hull:tt)*) => {
+        match $any {
+            Self::Point(_) => 0,
+            Self::Sphere(_) => 1,
+            Self::Capsule(_) => 2,
+            Self::Cuboid(_) => 3,
+            Self::Cylinder(_) => 4,
+            Self::Cone(_) => 5,
+            Self::Ellipsoid(_) => 6,
+            Self::Segment(_) => 7,
+            Self::Triangle(_) => 8,
+            $($from_hull)*
+        }
+    };
+}
+
+/// The kind of each variant up to the hull. A jump on the variant would be mispredicted where shapes are mixed.
 const KINDS: [Kind; 10] = {
     let (mut kinds, mut variant) = ([Kind::OTHER; 10], 0);
     while variant < PRIMITIVE_KINDS.len() {
@@ -96,60 +114,91 @@ const KINDS: [Kind; 10] = {
     kinds
 };
 
-/// Implements `Support` by asking the variant. The wrapped ones are rare and large, and so out of line.
-macro_rules! support_by_variant {
-    ($enum:ident, $type:ty $(, $wrapped:ident = $number:literal)*) => {
-        impl<const D: usize> Support<D> for $type {
-            #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-            fn support(&self, direction: Vector<D>) -> Vector<D> {
-                each_variant!($enum, self, shape => shape.support(direction), $enum::Hull(hull) => hull.support(direction),
-                    $($enum::$wrapped(shape) => aside(move || shape.support(direction)),)*)
-            }
+impl<const D: usize> Support<D> for BaseShape<Hull<'_, D>, D> {
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        each_variant!(Self, self, shape => shape.support(direction), Self::Hull(hull) => hull.support(direction))
+    }
 
-            #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-            fn outline(&self) -> Outline<D> {
-                each_variant!($enum, self, shape => shape.outline(), $enum::Hull(hull) => hull.outline(),
-                    $($enum::$wrapped(shape) => aside(move || shape.outline()),)*)
-            }
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn outline(&self) -> Outline<D> {
+        each_variant!(Self, self, shape => shape.outline(), Self::Hull(hull) => hull.outline())
+    }
 
-            fn face(&self, direction: Vector<D>) -> Face<D> {
-                each_variant!($enum, self, shape => shape.face(direction), $enum::Hull(hull) => hull.face(direction),
-                    $($enum::$wrapped(shape) => shape.face(direction),)*)
-            }
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        each_variant!(Self, self, shape => shape.face(direction), Self::Hull(hull) => hull.face(direction))
+    }
 
-            #[inline(always)]
-            fn kind(&self) -> Kind {
-                // A table, since a jump on the variant would be mispredicted where shapes are mixed.
-                let variant = match self {
-                    $enum::Point(_) => 0,
-                    $enum::Sphere(_) => 1,
-                    $enum::Capsule(_) => 2,
-                    $enum::Cuboid(_) => 3,
-                    $enum::Cylinder(_) => 4,
-                    $enum::Cone(_) => 5,
-                    $enum::Ellipsoid(_) => 6,
-                    $enum::Segment(_) => 7,
-                    $enum::Triangle(_) => 8,
-                    $enum::Hull(_) => 9,
-                    $($enum::$wrapped(_) => $number,)*
-                };
-                KINDS.get(variant).copied().unwrap_or_else(|| aside(move || match self {
-                    $($enum::$wrapped(shape) => shape.kind(),)*
-                    _ => Kind::OTHER,
-                }))
-            }
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        KINDS[variant_number!(self, Self::Hull(_) => 9)]
+    }
 
-            #[inline(always)]
-            fn hull_points(&self) -> Option<&[[f32; D]]> {
-                each_variant!($enum, self, _shape => None, $enum::Hull(hull) => Some(hull.points()),
-                    $($enum::$wrapped(shape) => shape.hull_points(),)*)
-            }
-        }
-    };
+    #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        if let Self::Hull(hull) = self { Some(hull.points()) } else { None }
+    }
 }
 
-support_by_variant!(BaseShape, BaseShape<Hull<'_, D>, D>);
-support_by_variant!(Shape, Shape<'_, D>, Rounded = 10, Scaled = 11);
+impl<'a, const D: usize> Shape<'a, D> {
+    /// Without its rounding and scale. Firmware has one copy of the base's methods for all variants.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn base(&self) -> BaseShape<Hull<'a, D>, D> {
+        each_variant!(Self, *self, shape => shape.into(),
+            Self::Hull(hull) => hull.into(),
+            Self::Rounded(Rounded { shape, .. }) | Self::Scaled(Rounded { shape: Scaled { shape, .. }, .. }) => shape,
+        )
+    }
+}
+
+impl<const D: usize> Support<D> for Shape<'_, D> {
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn support(&self, direction: Vector<D>) -> Vector<D> {
+        match self {
+            Self::Hull(hull) => hull.support(direction),
+            Self::Scaled(shape) => aside(move || shape.support(direction)),
+            _ => self.base().support(direction),
+        }
+    }
+
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn outline(&self) -> Outline<D> {
+        match self {
+            Self::Rounded(shape) => aside(move || shape.outline()),
+            Self::Scaled(shape) => aside(move || shape.outline()),
+            _ => self.base().outline(),
+        }
+    }
+
+    fn face(&self, direction: Vector<D>) -> Face<D> {
+        if let Self::Scaled(shape) = self {
+            shape.face(direction)
+        } else {
+            self.base().face(direction)
+        }
+    }
+
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        let variant = variant_number!(self, Self::Hull(_) => 9, Self::Rounded(_) => 10, Self::Scaled(_) => 11);
+        KINDS.get(variant).copied().unwrap_or_else(|| {
+            aside(move || match self {
+                Self::Rounded(shape) => shape.kind(),
+                Self::Scaled(shape) => shape.kind(),
+                _ => Kind::OTHER,
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn hull_points(&self) -> Option<&[[f32; D]]> {
+        match self {
+            Self::Hull(hull) => Some(hull.points()),
+            Self::Rounded(shape) => shape.hull_points(),
+            _ => None,
+        }
+    }
+}
 
 /// Makes a call out of line. Its answer is copied, which lets the other variants' answers stay in registers.
 #[inline(always)]

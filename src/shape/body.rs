@@ -36,6 +36,12 @@ impl<'a, const D: usize> Body<'a, D> {
         Placed { shape: &self.shape, pose: self.pose, prepared: self.prepared }
     }
 
+    /// [`Placed::axes`], of which firmware has one copy.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn axes(&self) -> Matrix<D> {
+        self.placed().axes()
+    }
+
     /// A body that is a ball, rebuilt from constants, so that inlined code drops all that a ball does not need.
     #[inline(always)]
     pub fn as_ball(&self) -> Self {

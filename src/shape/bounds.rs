@@ -15,7 +15,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         let core = if kind.is(Kind::BALL) {
             Aabb { min: Vector::ZERO, max: Vector::ZERO }
         } else {
-            let (axes, half) = (body.placed().axes(), outline.half_extents);
+            let (axes, half) = (body.axes(), outline.half_extents);
             if kind.is(Kind::BOXES) {
                 let reach = Matrix::from_fn(inline!(|own| axes.0[own].abs())).apply(half);
                 Aabb { min: -reach, max: reach }

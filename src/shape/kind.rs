@@ -132,10 +132,11 @@ impl<R: Lanes> Kinds<R> {
         macro_rules! add {
             ($kind:expr, $found:expr) => {
                 if self.has($kind) {
-                    if R::WIDTH == 1 {
-                        return $found;
+                    let found = $found;
+                    if R::WIDTH == 1 || !self.has(Kind(!$kind.or(Kind::ROUNDED).0)) {
+                        return found;
                     }
-                    point = Vector::select(self.is($kind), $found, point);
+                    point = Vector::select(self.is($kind), found, point);
                 }
             };
         }

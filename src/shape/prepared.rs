@@ -46,10 +46,10 @@ pub struct Preparation<const D: usize, R: Lanes = f32> {
 }
 
 impl<const D: usize> Preparation<D> {
-    #[inline]
+    #[inline(always)]
     fn of(body: &Body<D>) -> Result<Self, QueryError> {
         body.check()?;
-        let (outline, axes) = (body.shape.outline, body.placed().axes());
+        let (outline, axes) = (body.shape.outline, body.axes());
         Ok(Self { kind: body.kind(), reach: outline.reach(), outline, axes })
     }
 }
@@ -113,6 +113,10 @@ impl<const D: usize, S: Support<D>> Support<D> for Checked<S, D> {
     #[inline(always)]
     fn kind(&self) -> Kind {
         if self.shape.is_primitive() { self.shape.kind() } else { self.preparation.kind }
+    }
+    #[inline(always)]
+    fn is_primitive(&self) -> bool {
+        self.shape.is_primitive()
     }
     #[inline(always)]
     fn preparation(&self) -> Option<&Preparation<D>> {

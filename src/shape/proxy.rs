@@ -87,6 +87,11 @@ impl<const D: usize, R: Lanes> Proxy<'_, D, R> {
     /// The point of the core nearest to `point`, for the [`Kind::ANALYTIC`] ones.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn nearest(&self, point: Vector<D, R>) -> Vector<D, R> {
+        self.nearest_in_line(point)
+    }
+
+    #[inline(always)]
+    pub fn nearest_in_line(&self, point: Vector<D, R>) -> Vector<D, R> {
         let half = self.outline.half_extents;
         let nearest = Vector::select(self.is(Kind::BALL), Vector::ZERO, point.clamped(half));
         if !self.kinds.has(Kind::DISCS) {

@@ -158,6 +158,10 @@ macro_rules! forward_to_referent {
             (**self).kind()
         }
         #[inline(always)]
+        fn is_primitive(&self) -> bool {
+            (**self).is_primitive()
+        }
+        #[inline(always)]
         fn hull_points(&self) -> Option<&[[f32; D]]> {
             (**self).hull_points()
         }

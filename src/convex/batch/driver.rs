@@ -168,7 +168,7 @@ impl<const D: usize, R: Lanes, K: Kernel<D>> Driver<'_, D, R, K> {
             left &= !answered;
         };
         let solve = &mut |sides: [Side<D, R>; 2]| {
-            R::call(inline!(|| {
+            R::enter(inline!(|| {
                 let lanes = Mask::from_bitmask(lanes);
                 kernel.lanes(&Group { method, sides, indices, lanes, may_defer }, answer);
             }));
@@ -176,7 +176,7 @@ impl<const D: usize, R: Lanes, K: Kernel<D>> Driver<'_, D, R, K> {
         match is_too_few::<R>(queue.length as usize) {
             true => {}
             false if const { K::COPIES_HULLS } => {
-                source.load(indices, Some(&mut [Columns::new(), Columns::new()]), solve)
+                source.load(indices, Some((&mut Columns::new(), &mut Columns::new())), solve)
             }
             false => source.load(indices, None, solve),
         }

@@ -41,7 +41,7 @@ impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULL
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<bool>) {
         let (pair, lanes) = group.difference();
-        let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes);
+        let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes, false);
         answer(known.bitmask(), &overlapping.bitmask());
     }
 
@@ -63,7 +63,7 @@ impl<const D: usize> Kernel<D> for Estimate {
         let (pair, lanes) = group.difference();
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
-        let portal = mpr::search(&pair, lanes, Until::Surface { fewest });
+        let portal = mpr::search(&pair, lanes, Until::Surface { fewest }, false);
         if portal.overlapping.none() {
             return answer(portal.apart.bitmask(), &[None; MAX_WIDTH]);
         }

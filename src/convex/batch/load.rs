@@ -29,7 +29,7 @@ pub(super) trait Source<const D: usize, R: Lanes> {
     fn load(
         &self,
         indices: Indices,
-        room: Option<&mut [Columns<D, R>; 2]>,
+        room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
         visit: &mut dyn FnMut([Side<D, R>; 2]),
     );
 }
@@ -42,7 +42,7 @@ impl<const D: usize, R: Lanes, P: Pairs<D> + ?Sized> Source<D, R> for &P {
     fn load(
         &self,
         indices: Indices,
-        room: Option<&mut [Columns<D, R>; 2]>,
+        room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
         visit: &mut dyn FnMut([Side<D, R>; 2]),
     ) {
         let Some(any) = self.pair(0) else { return };
@@ -50,7 +50,7 @@ impl<const D: usize, R: Lanes, P: Pairs<D> + ?Sized> Source<D, R> for &P {
         for lane in 0..R::WIDTH {
             (first[lane], second[lane]) = self.pair(indices.of(lane)).unwrap_or(any);
         }
-        let (a_room, mut b_room) = room.map(|[a, b]| (a, b)).unzip();
+        let (a_room, mut b_room) = room.unzip();
         load(&first, a_room, &mut |a| load(&second, b_room.take(), &mut |b| visit([a, b])));
     }
 }

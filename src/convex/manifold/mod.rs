@@ -106,7 +106,7 @@ impl<const D: usize> Manifold<D> {
     ) -> Self {
         // Capsules that cross at over fifteen degrees share no stretch.
         let are_rods = D == 3 && a.kind().is(Kind::ROD) && b.kind().is(Kind::ROD);
-        let axis = |body: &Body<D>| body.placed().axes().0[1];
+        let axis = |body: &Body<D>| body.axes().0[1];
         if are_rods && difference::cross(axis(a), axis(b)).dot(contact.normal).abs() > 0.26 {
             return Self::of_one_point(contact);
         }
@@ -172,7 +172,7 @@ impl<const D: usize> Axes<D> {
         face: &dyn Fn(Vector<D>) -> Face<D>,
         up: f32,
     ) -> Polygon {
-        let (own, radius) = (posed.placed().axes(), posed.shape.outline.radius);
+        let (own, radius) = (posed.axes(), posed.shape.outline.radius);
         let face = face(own.apply_inverse(self.directions[2] * up));
         let offset = posed.pose.position - self.origin + self.directions[2] * (up * radius);
         let corners = clip::collect(

@@ -67,7 +67,11 @@ pub(crate) fn spread(candidates: &mut Candidates, most: usize, slop: f32) -> Vec
         let is_full = ring.len() >= most;
         match highest(ring.iter_mut(), |candidate| -across(candidate.at - deepest.at).length(), 0.0)
         {
-            Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => *nearest = deepest,
+            Some((nearest, closeness)) if is_full || -closeness <= 2.0 * slop => {
+                // By parts, or firmware links a general `memmove` for it.
+                (nearest.at, nearest.distance, nearest.features) =
+                    (deepest.at + Vector::ZERO, deepest.distance, deepest.features)
+            }
             _ => drop(ring.push(deepest)),
         }
     }

@@ -81,15 +81,16 @@ pub(crate) fn safe_time(gap: f32, later: f32, horizon: f32, bend: f32) -> f32 {
 /// The longest step that `safe_within` allows at a few horizons, and its plane. The parabola is tightest when the
 /// horizon is near the step, so a short answer is tried again with a shorter horizon.
 fn best_step<T>(mut horizon: f32, safe_within: impl Fn(f32) -> (f32, T)) -> (f32, T) {
-    const MAX_RETRIES: usize = 3;
-    let mut best = safe_within(horizon);
-    for _ in 0..MAX_RETRIES {
-        if best.0 >= 0.25 * horizon {
-            break;
-        }
-        horizon = Lanes::sqrt(best.0 * horizon).larger(horizon / 64.0);
+    const MAX_TRIES: usize = 4;
+    let mut best: Option<(f32, T)> = None;
+    let mut tries = 0;
+    loop {
+        tries += 1;
         let other = safe_within(horizon);
-        best = if other.0 > best.0 { other } else { best };
+        let (step, plane) = best.filter(|best| best.0 >= other.0).unwrap_or(other);
+        if step >= 0.25 * horizon || tries == MAX_TRIES {
+            return (step, plane);
+        }
+        (best, horizon) = (Some((step, plane)), Lanes::sqrt(step * horizon).larger(horizon / 64.0));
     }
-    best
 }

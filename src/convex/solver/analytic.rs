@@ -14,9 +14,13 @@ pub(crate) struct Closest<const D: usize, R: Lanes> {
 }
 
 /// One core is a point or a segment. Finds its point that is nearest the other core, in the other's frame.
+/// The `offset` is where b stands in a's frame.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Closest<D, R> {
-    let (a, b, axes, offset) = (pair.a, pair.b, &pair.b_axes, pair.b_position);
+pub(crate) fn closest<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    offset: Vector<D, R>,
+) -> Closest<D, R> {
+    let (a, b, axes) = (pair.a, pair.b, &pair.b_axes);
     let b_is_thin = b.is(Kind::BALL) | (b.is(Kind::ROD) & !a.is(Kind::BALL));
     let mut closest = Closest { on_a: Vector::ZERO, gap: Vector::ZERO, squared: R::ZERO };
     if b_is_thin.any() {
@@ -33,6 +37,25 @@ pub(crate) fn closest<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> Clos
         closest.squared = R::select(b_is_thin, closest.squared, gap.dot(gap));
     }
     closest
+}
+
+/// Where b holds the point of a that is nearest its centre. It spares most overlaps that are not shallow their search.
+#[inline(always)]
+pub(crate) fn share_point<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    is_typed: bool,
+) -> R::Mask {
+    let lanes = pair.a.is(Kind::ANALYTIC) & pair.b.is(Kind::ANALYTIC);
+    if lanes.none() {
+        return lanes;
+    }
+    let nearest = helper!(|shape: &Proxy<D, R>, point| if is_typed {
+        shape.nearest_in_line(point)
+    } else {
+        shape.nearest(point)
+    });
+    let point = pair.b_axes.apply_inverse(nearest(pair.a, pair.b_position) - pair.b_position);
+    lanes & (nearest(pair.b, point) - point).taxicab_length().equals(R::ZERO)
 }
 
 /// How far along its `axis` a thin core comes nearest a solid one, the point there, and the solid's point.
@@ -90,21 +113,28 @@ impl<const D: usize, R: Lanes> Closest<D, R> {
         self.squared.at_most(limit * limit)
     }
 
-    /// The unit normal, and where the gap along it bears the distance out. It does not where the cores
-    /// meet, or are so close that rounding has turned the normal.
+    /// The unit normal, the distance that its support plane proves, and where that bears the nearest points out. It does
+    /// not where the cores meet, or are so close that rounding has turned the normal. b may have `moved`, by a scaled way.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    pub fn normal(&self, pair: &Difference<D, R>, lanes: R::Mask) -> (Vector<D, R>, R::Mask) {
+    pub fn normal(
+        &self,
+        pair: &Difference<D, R>,
+        moved: Option<Vector<D, R>>,
+        lanes: R::Mask,
+    ) -> (Vector<D, R>, R, R::Mask) {
         let distance = self.squared.sqrt();
-        let normal = self.gap * (R::ONE / distance);
+        let (normal, mut gap) = (self.gap * (R::ONE / distance), distance);
         // From a point to a box, the gap is a normal of the box however it was rounded.
         let is_exact = (pair.a.is(Kind::BALL) | pair.b.is(Kind::BALL)) & pair.are_boxes();
-        let mut gap = distance;
         if (lanes & !is_exact).any() {
-            gap = R::select(is_exact, gap, -normal.dot(pair.support(self.gap, lanes).point));
+            gap = R::select(
+                is_exact,
+                gap,
+                -normal.dot(pair.support_from(moved, self.gap, lanes).point),
+            );
         }
-        (
-            normal,
-            lanes & (distance - gap).at_most(pair.share(0.75)) & distance.greater(pair.share(0.25)),
-        )
+        let is_proved =
+            (distance - gap).at_most(pair.share(0.5)) & distance.greater(pair.share(0.25));
+        (normal, gap, lanes & is_proved)
     }
 }

@@ -42,7 +42,7 @@ impl<const D: usize, R: Lanes> Vertex<D, R> {
     /// The point of a triangle, which may have equal corners, at or near the foot of `target`.
     ///
     /// Solved by orthogonalising: on slivers, ratios of areas would put it far from the foot.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn blend([first, second, third]: &[Self; 3], target: Vector<D, R>) -> Self {
         let (along, other, offset) =
             (second.point - first.point, third.point - first.point, target - first.point);
@@ -89,10 +89,10 @@ impl<'a, const D: usize> Difference<'a, D> {
         Self::new(a, b)
     }
 
-    /// [`of`](Self::of) in line on every target, so that what the shapes' types settle is compiled away.
+    /// [`of`](Self::of), but in line on every target where the pair `is_typed`, so that its types' constants remove code.
     #[inline(always)]
-    pub fn in_line(a: &'a Body<D>, b: &'a Body<D>) -> Self {
-        Self::new(a.placed(), b.placed())
+    pub fn of_typed(a: &'a Body<D>, b: &'a Body<D>, is_typed: bool) -> Self {
+        if is_typed { Self::new(a.placed(), b.placed()) } else { Self::of(a, b) }
     }
 
     /// Why a search gave no answer.

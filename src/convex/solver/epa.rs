@@ -1,7 +1,7 @@
 //! The shortest move that separates two cores that meet: the least support height of their difference.
 
 use super::difference::{Difference, Vertex, tangents};
-use super::gjk::{self, Gjk, Start, Stop};
+use super::gjk::{Gjk, Start, Stop};
 use super::growth::Growth;
 use super::polytope::{Plane, Scratch};
 use super::witness::Witness;
@@ -133,17 +133,19 @@ pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
 }
 
 /// Settles a pair along a normal that no face of the polytope has a point for. The deepest point is the one
-/// nearest to a place just outside the support plane.
+/// nearest to a place just outside the support plane. The search reuses the memory of the `nearest` one.
 #[cold]
 #[inline(never)]
 pub(crate) fn settle_along<const D: usize>(
     pair: &Difference<D>,
     best: &Best<D, f32>,
+    nearest: &mut Gjk<D, f32>,
     witness: &mut Witness<D, f32>,
 ) {
     let origin = Some(best.normal * (best.height + pair.tolerance));
     let stop = Stop { near: pair.share(2.0), far: f32::INFINITY, precision: pair.tolerance };
-    let nearest = gjk::search(pair, Start { origin, ..Start::cold(best.normal) }, stop, true);
+    *nearest = Gjk::new();
+    nearest.search(pair, Start { origin, ..Start::cold(best.normal) }, stop, true);
     witness.settle(
         true,
         best.normal,

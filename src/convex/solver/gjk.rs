@@ -84,7 +84,7 @@ pub(crate) struct Gjk<const D: usize, R: Lanes> {
     pub height: R,
 }
 
-#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+#[inline(always)]
 pub(crate) fn search<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     start: Start<D, R>,
@@ -114,8 +114,8 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
         }
     }
 
-    /// [`search`] in place, which spares wide lanes a copy.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// [`search`] in place, which spares wide lanes and firmware a copy.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn search(
         &mut self,
         pair: &Difference<D, R>,

@@ -1,6 +1,7 @@
 //! The first touch under a straight motion: a ray from the origin cast at the difference
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
+use super::analytic;
 use super::analytic_cast::Entry;
 use super::difference::{Difference, Vertex, likely_needed};
 use super::gjk::{Gjk, Role, Stop};
@@ -9,6 +10,7 @@ use crate::convex::method::Method;
 use crate::convex::tolerance::LEAST_LENGTH;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
+use crate::shape::Kind;
 
 /// A tangent ray halves its way to the touch a dozen times, in up to a dozen steps each.
 const MAX_STEPS: usize = 320;
@@ -51,10 +53,17 @@ pub(crate) fn search<const D: usize, R: Lanes>(
         missed: no,
     };
     if method == Method::Analytic {
-        let (half, from) = (pair.a.outline.half_extents, pair.b_position * pair.scale);
-        let entry = Entry::into_rod(half[1] * pair.scale, pair.radius, pair.noise, from, heading);
-        cast = LinearCast::of_entry(&entry, max_travel, pair.noise, lanes);
-        cast.on_a = ((from + heading * cast.time) / pair.scale).clamped(half);
+        let is_ray_on_rod = lanes & pair.a.is(Kind::RODS) & pair.b.is(Kind::BALL);
+        if is_ray_on_rod.any() {
+            let (half, from) = (pair.a.outline.half_extents, pair.b_position * pair.scale);
+            let entry =
+                Entry::into_rod(half[1] * pair.scale, pair.radius, pair.noise, from, heading);
+            cast = LinearCast::of_entry(&entry, max_travel, pair.noise, is_ray_on_rod);
+            cast.on_a = ((from + heading * cast.time) / pair.scale).clamped(half);
+        }
+        if (!pair.a.is(Kind::RODS) | !pair.b.is(Kind::BALL)).any() {
+            cast.approach(pair, heading, max_travel, lanes & !is_ray_on_rod);
+        }
     } else if method == Method::Mpr {
         cast.back_out(pair, heading, max_travel, lanes);
     }
@@ -120,6 +129,61 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
         }
     }
 
+    /// Newton's method on a distance that has a closed form. Settles only what it can prove.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn approach(
+        &mut self,
+        pair: &Difference<D, R>,
+        heading: Vector<D, R>,
+        max_travel: R,
+        lanes: R::Mask,
+    ) {
+        /// A ray that is not tangent takes about four.
+        const MAX_APPROACHES: usize = 16;
+        let (mut open, mut travel, unscale) = (lanes, R::ZERO, R::ONE / pair.scale);
+        for step in 0..MAX_APPROACHES {
+            let closest = analytic::closest(pair, pair.b_position + heading * (travel * unscale));
+            let (normal, gap, is_proved) = closest.normal(pair, Some(heading * travel), open);
+            let (clearance, skin) = (gap - pair.radius, pair.share(0.25));
+            let arrived = is_proved & clearance.at_most(skin);
+            if arrived.any() {
+                self.keep(arrived, travel, normal, closest.on_a);
+                let is_start = R::Mask::uniform(step == 0);
+                (self.hit, self.at_start) =
+                    (self.hit | (arrived & !is_start), self.at_start | (arrived & is_start));
+            }
+            open = self.advance(
+                &mut travel,
+                (clearance, skin),
+                -normal.dot(heading),
+                max_travel,
+                is_proved & !arrived,
+            );
+            if open.none() {
+                break;
+            }
+        }
+    }
+
+    /// Moves the masked lanes up to a plane, and returns those that reach it; the others have missed. The skin lets
+    /// shapes that end exactly touching meet in spite of rounding.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        travel: &mut R,
+        (clearance, skin): (R, R),
+        closing: R,
+        max_travel: R,
+        lanes: R::Mask,
+    ) -> R::Mask {
+        let reaches = lanes
+            & closing.greater(R::ZERO)
+            & (clearance - skin).at_most((max_travel - *travel) * closing);
+        self.missed = self.missed | (lanes & !reaches);
+        *travel = R::select(reaches, (*travel + clearance / closing).lesser(max_travel), *travel);
+        reaches
+    }
+
     #[inline(always)]
     fn keep(&mut self, lanes: R::Mask, travel: R, normal: Vector<D, R>, on_a: Vector<D, R>) {
         self.time = R::select(lanes, travel, self.time);
@@ -139,8 +203,11 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
     ) {
         let (skin, no) = (pair.share(0.25), R::Mask::uniform(false));
         // Rounded shapes touch while their cores are still apart, once that distance has converged.
-        let stop =
-            Stop { near: pair.share(0.75), far: pair.radius + skin, precision: pair.share(0.5) };
+        let stop = Stop {
+            near: pair.share(0.75),
+            far: R::splat(f32::INFINITY),
+            precision: pair.share(0.5),
+        };
         let mut gjk = Gjk::new();
         (gjk.open, gjk.simplex.direction) = (lanes, -pair.inner().point);
         gjk.length = gjk.simplex.direction.safe_length();
@@ -152,17 +219,17 @@ impl<const D: usize, R: Lanes> LinearCast<D, R> {
             let [second, third, fourth] = gjk.simplex.corners;
             let mut vertices =
                 [pair.support_from(Some(position), direction, gjk.open), second, third, fourth];
-            let beyond_skin = -direction.dot(vertices[0].point) - stop.far * length;
-            let mut advancing = gjk.open & beyond_skin.greater(R::ZERO);
+            let clearance = -direction.dot(vertices[0].point) - pair.radius * length;
+            let mut advancing = gjk.open & clearance.greater(skin * length);
             if advancing.any() {
-                // The skin lets shapes that end exactly touching meet in spite of rounding.
-                let closing = -direction.dot(heading);
-                let reaches =
-                    closing.greater(R::ZERO) & beyond_skin.at_most((max_travel - travel) * closing);
-                self.missed = self.missed | (advancing & !reaches);
-                (gjk.open, advancing) = (gjk.open & !self.missed, advancing & reaches);
-                let farther = travel + (beyond_skin + skin * length) / closing;
-                travel = R::select(advancing, farther.lesser(max_travel), travel);
+                advancing = self.advance(
+                    &mut travel,
+                    (clearance, skin * length),
+                    -direction.dot(heading),
+                    max_travel,
+                    advancing,
+                );
+                gjk.open = gjk.open & !self.missed;
                 has_moved = has_moved | advancing;
                 let shift = heading * travel - position;
                 position = heading * travel;

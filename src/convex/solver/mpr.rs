@@ -44,15 +44,22 @@ pub(crate) enum Until {
     Exit,
 }
 
-/// Runs MPR from the shapes' inner points.
+/// Runs MPR from the shapes' inner points. Firmware has it in line only where the pair `is_typed`, as two primitives,
+/// which saves a third of the instructions.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn search<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     lanes: R::Mask,
     until: Until,
+    is_typed: bool,
 ) -> Portal<D, R> {
     let (v0, to_surface) = (pair.inner(), until != Until::Origin);
-    let (mut portal, open) = push(pair, None, v0, lanes, until);
+    let (mut portal, open) = match is_typed {
+        true => {
+            push(pair, inline!(|normal, open| pair.support_in_line(normal, open)), v0, lanes, until)
+        }
+        false => push_from(pair, None, v0, lanes, until),
+    };
     let unproved =
         lanes & !portal.apart & !portal.overlapping & !(open & Mask::uniform(to_surface));
     if unproved.any() {
@@ -74,14 +81,25 @@ pub(crate) fn exit<const D: usize, R: Lanes>(
     ray: Vector<D, R>,
     lanes: R::Mask,
 ) -> (Portal<D, R>, R::Mask) {
-    push(pair, Some(origin), Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
+    push_from(pair, Some(origin), Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
+}
+
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+fn push_from<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    origin: Option<Vector<D, R>>,
+    v0: Vertex<D, R>,
+    lanes: R::Mask,
+    until: Until,
+) -> (Portal<D, R>, R::Mask) {
+    push(pair, inline!(|normal, open| pair.support_from(origin, normal, open)), v0, lanes, until)
 }
 
 /// Discovers and refines. Returns the portal, and the lanes that were cut short.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn push<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
-    origin: Option<Vector<D, R>>,
+    support: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
     until: Until,
@@ -108,10 +126,7 @@ fn push<const D: usize, R: Lanes>(
             break;
         }
 
-        let mut beyond = match origin {
-            None => pair.support_in_line(normal, open),
-            Some(_) => pair.support_from(origin, normal, open),
-        };
+        let mut beyond = support(normal, open);
         if is_round.any() {
             let share = R::ONE / normal.safe_length();
             beyond.point = Vector::select(

@@ -48,8 +48,13 @@ fn turned<const D: usize, R: Lanes>(vector: Vector<D, R>, steps: usize) -> Vecto
 }
 
 /// Where the cores are apart by more than rounding.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(crate) fn are_apart<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> R::Mask {
+    are_apart_in_line(pair)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn are_apart_in_line<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> R::Mask {
     let (noise, [of_a, of_b]) = (pair.noise / pair.scale, side_gaps(pair));
     let mut widest = of_a.larger(of_b) - Vector::uniform(noise);
     // A core with SIMD loses more to the mispredicted branch than it saves.
@@ -64,8 +69,10 @@ pub(crate) fn are_apart<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> R:
     widest.most().greater(R::ZERO)
 }
 
-/// Settles the lanes that it can: as farther than `far`, a scaled distance, or with a contact.
-#[cfg_attr(not(debug_assertions), inline(always))]
+/// Settles the lanes that it can: as farther than `far`, a scaled distance, or with a contact. In firmware its stack
+/// is given back before a search needs its own.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(crate) fn solve<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     far: R,

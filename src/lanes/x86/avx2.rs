@@ -115,7 +115,7 @@ impl Machine for Avx2 {
     type Register = Self;
     type Eight = Self;
 
-    calls_with!("avx2,fma,bmi1,bmi2,lzcnt,popcnt");
+    calls_with!(Avx2, "avx2,fma,bmi1,bmi2,lzcnt,popcnt");
 
     #[inline(always)]
     fn compress(words: [u32; MAX_WIDTH], keep: u32, out: &mut [u32; MAX_WIDTH]) {

@@ -105,7 +105,7 @@ impl Machine for Avx512 {
     type Register = Self;
     type Eight = Avx2;
 
-    calls_with!("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt");
+    calls_with!(Avx512, "avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt");
 
     #[inline(always)]
     fn compress(words: [u32; MAX_WIDTH], keep: u32, out: &mut [u32; MAX_WIDTH]) {

@@ -106,20 +106,24 @@ macro_rules! plain_value {
 
 /// Makes calls with a set of instructions enabled.
 macro_rules! calls_with {
-    ($features:literal) => {
+    ($lanes:ty, $features:literal) => {
         #[inline(always)]
         fn call<T>(body: impl FnOnce() -> T) -> T {
+            // Some compilers ignore `inline(never)` on a function with features, but none inlines it into one without.
             #[inline(never)]
+            fn out_of_line<T>(body: impl FnOnce() -> T) -> T {
+                <$lanes>::enter(body)
+            }
+            out_of_line(body)
+        }
+
+        #[inline(always)]
+        fn enter<T>(body: impl FnOnce() -> T) -> T {
             #[target_feature(enable = $features)]
             fn with_features<T>(body: impl FnOnce() -> T) -> T {
                 body()
             }
             unsafe { with_features(body) }
-        }
-
-        #[inline(always)]
-        fn enter<T>(body: impl FnOnce() -> T) -> T {
-            Self::call(body)
         }
     };
 }

@@ -8,7 +8,7 @@ use crampon::convex::{
     manifold, overlap, sweep,
 };
 use crampon::math::{Pose, Vector};
-use crampon::shape::{HalfSpace, OwnedHull, Posed, Rounded, Scaled, Shape, Sum, Support};
+use crampon::shape::{HalfSpace, OwnedHull, Posed, Prepared, Rounded, Scaled, Shape, Sum, Support};
 use crampon::{Error, QueryError};
 
 use super::Work;
@@ -25,15 +25,27 @@ pub(super) fn margin() -> f32 {
 pub fn typed(work: &mut Work) {
     let boxes = |random: &mut Random| random.near(Random::cuboid);
     let drums = |random: &mut Random| random.near(Random::cylinder);
-    row!(work.sampled("overlap box-box", NEAR_PAIRS, boxes, |(a, b)| overlap(a, b)));
-    row!(work.sampled("overlap cylinder-box", NEAR_PAIRS, drums, |(a, b)| overlap(a, b)));
-    row!(work.sampled("estimate box-box", NEAR_PAIRS, boxes, |(a, b)| estimate_penetration(a, b)));
-    row!(work.sampled("estimate cylinder-box", NEAR_PAIRS, drums, |(a, b)| {
+    // Prepared, as libccd is given each shape's matrix.
+    let (ready_boxes, ready_drums) =
+        (|random: &mut _| prepared(boxes(random)), |random: &mut _| prepared(drums(random)));
+    row!(work.sampled("overlap box-box", NEAR_PAIRS, ready_boxes, |(a, b)| overlap(a, b)));
+    row!(work.sampled("overlap cylinder-box", NEAR_PAIRS, ready_drums, |(a, b)| overlap(a, b)));
+    row!(
+        work.sampled("estimate box-box", NEAR_PAIRS, ready_boxes, |(a, b)| estimate_penetration(
+            a, b
+        ))
+    );
+    row!(work.sampled("estimate cylinder-box", NEAR_PAIRS, ready_drums, |(a, b)| {
         estimate_penetration(a, b)
     }));
+    row!(work.single("prepare box", boxes, |(a, _)| a.prepare().ok()));
     row!(work.single("contact box-box", boxes, |(a, b)| contact(a, b)));
     row!(work.single("contact cylinder-box", drums, |(a, b)| contact(a, b)));
     row!(work.single("contact small cylinder-box", drums, |(a, b)| small_contact(a, b)));
+}
+
+fn prepared<A: Support, B: Support>((a, b): Pair<A, B>) -> (Prepared<A>, Prepared<B>) {
+    (a.prepare().expect("valid"), b.prepare().expect("valid"))
 }
 
 /// The scratch is on the stack, so that the row's figure holds it.
