@@ -12,7 +12,7 @@ use super::solver::witness::{Contacts, Impact, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Body, Kind, Posed, Support};
+use crate::shape::{Body, Kind, Placed, Posed, Support};
 
 /// When two moving shapes first touch, or `None` if they never do. Nothing is too thin or too fast to be met.
 ///
@@ -107,7 +107,7 @@ fn straight<const D: usize>(
     if cast.missed {
         return Ok(None);
     }
-    let contact = touches(&pair, &cast, motions[0].translation).lane(0, cast.hit);
+    let contact = touches(a.placed(), &cast, motions[0].translation).lane(0, cast.hit);
     Ok(Some(Impact {
         time: if cast.at_start { 0.0 } else { cast.time },
         contact,
@@ -118,18 +118,13 @@ fn straight<const D: usize>(
 /// The contacts where a cast stopped, with a moved by its share of `a_translation`.
 #[inline(always)]
 pub(super) fn touches<const D: usize, R: Lanes>(
-    pair: &Difference<D, R>,
+    a: Placed<D, R>,
     cast: &LinearCast<D, R>,
     a_translation: Vector<D, R>,
 ) -> Contacts<D, R> {
-    let point =
-        pair.to_world(cast.on_a + cast.normal * pair.a.outline.radius) + a_translation * cast.time;
-    Contacts {
-        distance: R::ZERO,
-        normal: pair.a_axes.apply(cast.normal),
-        point_a: point,
-        point_b: point,
-    }
+    let (axes, on_a) = (a.axes(), cast.on_a + cast.normal * a.shape.outline.radius);
+    let point = axes.apply(on_a) + a.pose.position + a_translation * cast.time;
+    Contacts { distance: R::ZERO, normal: axes.apply(cast.normal), point_a: point, point_b: point }
 }
 
 /// The normal of a plane that is fixed in one of the shapes, in that shape's frame.

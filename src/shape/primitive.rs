@@ -1,7 +1,8 @@
 //! The shapes that a few lengths describe. Each is a core that fills a box, plus a radius.
 
 use super::formula::{self, along_y};
-use super::{Face, Kind, Outline, Support};
+use super::{Face, Kind, Outline, Packed, Support};
+use crate::lanes::Lanes;
 use crate::math::Vector;
 
 /// A point at the origin of its frame.
@@ -117,6 +118,11 @@ macro_rules! primitives {
             #[inline(always)]
             fn is_primitive(&self) -> bool {
                 true
+            }
+            #[inline(always)]
+            fn pack<'a, R: Lanes>(shape: impl Fn(usize) -> &'a Self + Copy) -> Packed<D, R, impl Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> {
+                let outline @ Outline { half_extents, .. } = Outline::gather(inline!(|lane| shape(lane).outline()));
+                Packed::new(outline, inline!(move |direction, _| formula::$support(half_extents, direction)))
             }
         }
     )*};

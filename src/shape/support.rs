@@ -1,6 +1,6 @@
 //! The trait behind every convex query.
 
-use super::{Face, Kind, Kinds, Outline, Preparation};
+use super::{Face, Kind, Outline, Preparation};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Vector};
 
@@ -80,27 +80,14 @@ pub trait Support<const D: usize = 3> {
     where
         Self: Sized + 'a,
     {
-        let outline = Outline::gather(|lane| shape(lane).outline());
-        let (kinds, half) =
-            (Kinds::gather(inline!(|lane| shape(lane).kind())), outline.half_extents);
         Packed::new(
-            outline,
-            inline!(move |direction, wanted| {
-                kinds.support(
-                    half,
-                    direction,
-                    wanted,
-                    inline!(|rest: R::Mask| outlined!(R, {
-                        let mut found = Vector::ZERO;
-                        for lane in rest.indices() {
-                            found.set_lane(
-                                lane,
-                                shape(lane % R::WIDTH).support(direction.lane(lane)),
-                            );
-                        }
-                        found
-                    })),
-                )
+            Outline::gather(|lane| shape(lane).outline()),
+            inline!(move |direction: Vector<D, R>, wanted: R::Mask| {
+                let mut found = Vector::ZERO;
+                for lane in wanted.indices() {
+                    found.set_lane(lane, shape(lane % R::WIDTH).support(direction.lane(lane)));
+                }
+                found
             }),
         )
     }

@@ -55,6 +55,11 @@ pub(super) struct Queue {
 }
 
 impl Queue {
+    /// A bit for each place that is taken.
+    pub fn lanes(&self) -> u32 {
+        (1 << (self.length % u32::BITS)) - 1
+    }
+
     /// Adds a pair, and hands all on once there are `width`.
     #[inline(always)]
     pub fn push(&mut self, place: u16, width: usize, answer: impl FnOnce(&Self)) {

@@ -30,54 +30,24 @@ impl<'a, const D: usize, R: Lanes> Group<'a, D, R> {
     }
 }
 
-/// Takes a bit for each lane that has an answer, and the answers.
-pub(super) type Answer<'a, T> = &'a mut dyn FnMut(u32, &<T as PerLane>::All);
-
-/// An answer of which there is one a lane.
-pub(super) trait PerLane {
-    type All;
-    fn of_lane(all: &Self::All, lane: usize) -> Self;
-}
-
-impl PerLane for bool {
-    type All = u32;
-    fn of_lane(bits: &u32, lane: usize) -> Self {
-        bits >> lane & 1 != 0
-    }
-}
-
-impl PerLane for f32 {
-    type All = [Self; MAX_WIDTH];
-    fn of_lane(all: &Self::All, lane: usize) -> Self {
-        all[lane % MAX_WIDTH]
-    }
-}
-
-impl<T: Copy> PerLane for Option<T> {
-    type All = [Self; MAX_WIDTH];
-    fn of_lane(all: &Self::All, lane: usize) -> Self {
-        all[lane % MAX_WIDTH]
-    }
-}
-
 /// A query in its two forms, which give the same bits.
 pub(super) trait Kernel<const D: usize> {
-    type Found: PerLane;
+    type Found: Copy + Default;
     const QUERY: Query;
     /// Whether [`lanes`](Self::lanes) leaves many where the group [`may_defer`](Group::may_defer).
     const DEFERS: bool = false;
     /// Whether it has stack to spare for [`Columns`].
     const COPIES_HULLS: bool = false;
 
-    /// Answers the lanes that it can. Rare cases are left to [`one`](Self::one).
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>);
+    /// Writes the answers of the lanes that it can over the defaults, and returns them. Rare cases are left to [`one`](Self::one).
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask;
 
     fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError>;
 }
 
 /// Where the answers go, without their type.
 trait Sink<const D: usize, K: Kernel<D>> {
-    fn write(&mut self, indices: Indices, lanes: u32, found: &<K::Found as PerLane>::All);
+    fn write(&mut self, indices: Indices, lanes: u32, found: &[K::Found]);
 
     fn answer_alone(&mut self, kernel: &mut K, index: usize);
 }
@@ -89,9 +59,11 @@ impl<const D: usize, P: Pairs<D> + ?Sized, K: Kernel<D>, W> Sink<D, K> for Job<'
 where
     W: FnMut(usize, Result<K::Found, QueryError>),
 {
-    fn write(&mut self, indices: Indices, lanes: u32, found: &<K::Found as PerLane>::All) {
+    fn write(&mut self, indices: Indices, lanes: u32, found: &[K::Found]) {
         for lane in set_bits(lanes.into()) {
-            (self.1)(indices.of(lane), Ok(PerLane::of_lane(found, lane)));
+            if let Some(&found) = found.get(lane) {
+                (self.1)(indices.of(lane), Ok(found));
+            }
         }
     }
 
@@ -115,7 +87,14 @@ pub(super) fn answer_all<const D: usize, R: Lanes, P: Pairs<D> + ?Sized, K: Kern
         return (0..count).for_each(|index| job.answer_alone(kernel, index));
     }
     let pairs = job.0;
-    Driver::<D, R, K> { source: &pairs, sink: job, kernel, start: 0 }.answer_all(count);
+    let (source, sink) = (&pairs, job);
+    if const { R::WIDTH == 4 } {
+        Driver::<D, R, 4, K> { source, sink, kernel, start: 0 }.answer_all(count);
+    } else if const { R::WIDTH == 8 } {
+        Driver::<D, R, 8, K> { source, sink, kernel, start: 0 }.answer_all(count);
+    } else if const { R::WIDTH == 16 } {
+        Driver::<D, R, 16, K> { source, sink, kernel, start: 0 }.answer_all(count);
+    }
 }
 
 /// A group costs the same however few of its lanes have a pair.
@@ -124,15 +103,15 @@ const fn is_too_few<R: Lanes>(count: usize) -> bool {
 }
 
 /// All of a batch that is compiled once for a query and its lanes.
-struct Driver<'a, const D: usize, R: Lanes, K: Kernel<D>> {
-    source: &'a dyn Source<D, R>,
+struct Driver<'a, const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> {
+    source: &'a dyn Source<D, R, WIDTH>,
     sink: &'a mut dyn Sink<D, K>,
     kernel: &'a mut K,
     /// The index of the pair at place 0.
     start: usize,
 }
 
-impl<const D: usize, R: Lanes, K: Kernel<D>> Driver<'_, D, R, K> {
+impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R, WIDTH, K> {
     #[inline(never)]
     fn answer_all(&mut self, count: usize) {
         for start in (0..count).step_by(RUN) {
@@ -157,32 +136,42 @@ impl<const D: usize, R: Lanes, K: Kernel<D>> Driver<'_, D, R, K> {
     }
 
     /// Returns the lanes that the kernel leaves, which are answered alone unless they `may_defer`.
-    #[inline(never)]
     fn answer_group(&mut self, method: Method, queue: &Queue, may_defer: bool) -> u32 {
-        let Self { source, ref mut sink, ref mut kernel, start } = *self;
-        let (indices, lanes) =
-            (Indices { start, places: &queue.places }, (1 << (queue.length % 32)) - 1);
-        let mut left = lanes;
-        let answer = &mut |answered: u32, found: &<K::Found as PerLane>::All| {
-            sink.write(indices, answered, found);
-            left &= !answered;
+        let answered = if is_too_few::<R>(queue.length as usize) {
+            0
+        } else {
+            self.run_kernel(method, queue, may_defer)
         };
-        let solve = &mut |sides: [Side<D, R>; 2]| {
-            R::enter(inline!(|| {
-                let lanes = Mask::from_bitmask(lanes);
-                kernel.lanes(&Group { method, sides, indices, lanes, may_defer }, answer);
-            }));
-        };
-        match is_too_few::<R>(queue.length as usize) {
-            true => {}
-            false if const { K::COPIES_HULLS } => {
-                source.load(indices, Some((&mut Columns::new(), &mut Columns::new())), solve)
-            }
-            false => source.load(indices, None, solve),
-        }
+        let left = queue.lanes() & !answered;
         for lane in set_bits(left.into()).filter(|_| !may_defer) {
-            sink.answer_alone(kernel, indices.of(lane));
+            self.sink.answer_alone(
+                self.kernel,
+                Indices { start: self.start, places: &queue.places }.of(lane),
+            );
         }
         left
+    }
+
+    /// Returns the lanes that it answers.
+    #[inline(never)]
+    fn run_kernel(&mut self, method: Method, queue: &Queue, may_defer: bool) -> u32 {
+        let Self { source, ref mut sink, ref mut kernel, start } = *self;
+        let (indices, lanes) = (Indices { start, places: &queue.places }, queue.lanes());
+        let (mut answered, mut found) = (0, [K::Found::default(); WIDTH]);
+        let solve = &mut |sides: [Side<D, R>; 2]| {
+            answered = R::enter(inline!(|| {
+                let group =
+                    Group { method, sides, indices, lanes: Mask::from_bitmask(lanes), may_defer };
+                kernel.lanes(&group, &mut found).bitmask()
+            }));
+        };
+        if const { K::COPIES_HULLS } {
+            source.load(indices, Some((&mut Columns::new(), &mut Columns::new())), solve);
+        } else {
+            source.load(indices, None, solve);
+        }
+        // Only now, so that what the caller makes of an answer has the kernel's stack.
+        sink.write(indices, answered, &found);
+        answered
     }
 }

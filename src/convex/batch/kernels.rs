@@ -1,7 +1,7 @@
 //! Each convex query for one pair a lane, beside the single query that takes the lanes it leaves.
 
 use super::buckets::Indices;
-use super::driver::{Answer, Group, Kernel};
+use super::driver::{Group, Kernel};
 use crate::QueryError;
 use crate::convex::contact::{self, WarmStart};
 use crate::convex::estimate::{self, Estimates, PenetrationEstimate};
@@ -12,23 +12,18 @@ use crate::convex::solver::mpr::{self, Until};
 use crate::convex::solver::witness::{Contact, Witness};
 use crate::convex::solver::{epa, linear_cast};
 use crate::convex::{Impact, Motion, Scratch, distance, overlap, sweep};
-use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask};
+use crate::lanes::{Batch, Lanes, Mask};
 use crate::math::Vector;
 use crate::shape::{Body, HalfSpace, Kind, Proxy};
 
-/// Answers the `known` lanes: those in `some` by `found`, and the rest with `None`.
+/// Writes the answers of the masked lanes.
 #[inline(always)]
-fn give<T: Copy, M: Mask>(
-    answer: Answer<Option<T>>,
-    known: M,
-    some: M,
-    found: impl Fn(usize) -> T,
-) {
-    let mut all = [None; MAX_WIDTH];
-    for lane in some.indices() {
-        all[lane % MAX_WIDTH] = Some(found(lane));
+fn give<T>(all: &mut [Option<T>], lanes: impl Mask, found: impl Fn(usize) -> T) {
+    for lane in lanes.indices() {
+        if let Some(place) = all.get_mut(lane) {
+            *place = Some(found(lane));
+        }
     }
-    answer(known.bitmask(), &all);
 }
 
 pub(super) struct Overlap<const COPIES_HULLS: bool>;
@@ -39,10 +34,14 @@ impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULL
     const COPIES_HULLS: bool = COPIES_HULLS;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<bool>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [bool]) -> R::Mask {
         let (pair, lanes) = group.difference();
         let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes, false);
-        answer(known.bitmask(), &overlapping.bitmask());
+        found
+            .iter_mut()
+            .enumerate()
+            .for_each(inline!(|(lane, found)| *found = overlapping.has(lane)));
+        known
     }
 
     #[inline(always)]
@@ -59,17 +58,16 @@ impl<const D: usize> Kernel<D> for Estimate {
     const DEFERS: bool = true;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (pair, lanes) = group.difference();
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
         let portal = mpr::search(&pair, lanes, Until::Surface { fewest }, false);
-        if portal.overlapping.none() {
-            return answer(portal.apart.bitmask(), &[None; MAX_WIDTH]);
+        if portal.overlapping.any() {
+            let estimates = Estimates::new(&pair, &portal);
+            give(found, portal.overlapping, inline!(|lane| estimates.lane(lane)));
         }
-        let (estimates, known) =
-            (Estimates::new(&pair, &portal), portal.apart | portal.overlapping);
-        give(answer, known, portal.overlapping, inline!(|lane| estimates.lane(lane)));
+        portal.apart | portal.overlapping
     }
 
     #[inline(always)]
@@ -86,12 +84,14 @@ impl<const D: usize> Kernel<D> for Distance {
     const COPIES_HULLS: bool = true;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<f32>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [f32]) -> R::Mask {
         let (pair, lanes) = group.difference();
         let (distances, known) = distance::distances(group.method, &pair, lanes);
-        let mut found = [0.0; MAX_WIDTH];
-        found[..R::WIDTH].copy_from_slice(distances.as_slice());
-        answer(known.bitmask(), &found);
+        found
+            .iter_mut()
+            .zip(distances.as_slice())
+            .for_each(inline!(|(found, distance)| *found = *distance));
+        known
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTIC
     const QUERY: Query = Query::Contact;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (pair, lanes) = group.difference();
         let (mut witness, limit) = (Witness::new(), self.max_distance);
         let mut gjk = Gjk::new();
@@ -146,8 +146,9 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTIC
         in_own_frame::<R>(inline!(|| {
             let (contacts, known) = (witness.contacts(&pair), witness.settled);
             let within = known & contact::is_within(&pair, &witness, limit);
-            give(answer, known, within, inline!(|lane| contacts.lane(lane, true)));
+            give(found, within, inline!(|lane| contacts.lane(lane, true)));
         }));
+        witness.settled
     }
 
     #[inline(always)]
@@ -174,7 +175,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
     const QUERY: Query = Query::Sweep;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let motion = |lane: usize, side: usize| &self.motions(group.indices.of(lane))[side];
         let translation =
             helper!(|side: usize| Vector::gather(inline!(|lane| motion(lane, side).translation)));
@@ -183,22 +184,22 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
             let turn = Vector::<3, R>::gather(inline!(|lane| motion(lane, side).turn));
             turn.taxicab_length().equals(R::ZERO) | (shape.is(Kind::BALL) & turn.dot(turn).finite())
         });
-        let (a_translation, [a, b]) = (translation(0), group.sides);
-        let motion = translation(1) - a_translation;
+        let (motion, [a, b]) = (translation(1) - translation(0), group.sides);
         let straight =
             group.lanes & is_still(0, a.shapes) & is_still(1, b.shapes) & motion.is_finite();
         if straight.none() {
-            return;
+            return straight;
         }
         let (pair, lanes) = group.difference();
         let cast = linear_cast::search(group.method, &pair, motion, R::ONE, lanes & straight);
-        let contacts = sweep::touches(&pair, &cast, a_translation);
+        // Loaded again, since the search has no stack to spare for what only its answer needs.
+        let contacts = sweep::touches(a.shapes.at(&a.poses()), &cast, translation(0));
         give(
-            answer,
-            cast.missed | cast.hit,
+            found,
             cast.hit,
             inline!(|lane| Impact::new(cast.time.lane(lane), contacts.lane(lane, true))),
         );
+        cast.missed | cast.hit
     }
 
     #[inline(always)]
@@ -220,13 +221,14 @@ impl<const D: usize> Kernel<D> for Ground<'_, D> {
     const QUERY: Query = Query::Estimate;
 
     #[inline(always)]
-    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, answer: Answer<Self::Found>) {
+    fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (contacts, valid, within) = self.unit.contacts(
             group.sides[1].shapes.at(&group.sides[1].poses()),
             self.max_distance,
             group.lanes,
         );
-        give(answer, valid, valid & within, inline!(|lane| contacts.lane(lane, true)));
+        give(found, valid & within, inline!(|lane| contacts.lane(lane, true)));
+        valid
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::buckets::{Buckets, Indices};
 use super::pairs::Pairs;
-use crate::lanes::{Lanes, MAX_WIDTH, f32x4};
+use crate::lanes::{Lanes, f32x4};
 use crate::math::{Pose, Vector};
 use crate::shape::{Columns, Function, Hulls, Kind, Kinds, Packed, Posed, Proxy, Support};
 
@@ -10,18 +10,19 @@ use crate::shape::{Columns, Function, Hulls, Kind, Kinds, Packed, Posed, Proxy, 
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a, const D: usize, R: Lanes> {
     pub shapes: &'a Proxy<'a, D, R>,
-    poses: &'a [&'a Pose<D>; MAX_WIDTH],
+    poses: &'a [&'a Pose<D>],
 }
 
 impl<const D: usize, R: Lanes> Side<'_, D, R> {
     #[inline(always)]
     pub fn poses(&self) -> Pose<D, R> {
-        Pose::gather(inline!(|lane| self.poses[lane]))
+        let Some(poses) = self.poses.get(..R::WIDTH) else { return Pose::IDENTITY };
+        Pose::gather(inline!(|lane| poses[lane]))
     }
 }
 
-/// [`Pairs`] without their types.
-pub(super) trait Source<const D: usize, R: Lanes> {
+/// [`Pairs`] without their types. `WIDTH` is the lanes', which cannot size an array themselves.
+pub(super) trait Source<const D: usize, R: Lanes, const WIDTH: usize> {
     /// Puts the `count` pairs from `start` on into their buckets.
     fn sort(&self, start: usize, count: usize, buckets: &mut Buckets);
 
@@ -34,7 +35,9 @@ pub(super) trait Source<const D: usize, R: Lanes> {
     );
 }
 
-impl<const D: usize, R: Lanes, P: Pairs<D> + ?Sized> Source<D, R> for &P {
+impl<const D: usize, R: Lanes, const WIDTH: usize, P: Pairs<D> + ?Sized> Source<D, R, WIDTH>
+    for &P
+{
     fn sort(&self, start: usize, count: usize, buckets: &mut Buckets) {
         sort(*self, start, count, buckets);
     }
@@ -46,7 +49,7 @@ impl<const D: usize, R: Lanes, P: Pairs<D> + ?Sized> Source<D, R> for &P {
         visit: &mut dyn FnMut([Side<D, R>; 2]),
     ) {
         let Some(any) = self.pair(0) else { return };
-        let (mut first, mut second) = ([any.0; MAX_WIDTH], [any.1; MAX_WIDTH]);
+        let (mut first, mut second) = ([any.0; WIDTH], [any.1; WIDTH]);
         for lane in 0..R::WIDTH {
             (first[lane], second[lane]) = self.pair(indices.of(lane)).unwrap_or(any);
         }
@@ -69,18 +72,18 @@ fn sort<const D: usize>(
 
 /// Shows `visit` one body a lane.
 #[inline(always)]
-pub(super) fn load<const D: usize, R: Lanes, S: Support<D>>(
-    bodies: &[&Posed<S, D>; MAX_WIDTH],
+pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
+    bodies: &[&Posed<S, D>; WIDTH],
     room: Option<&mut Columns<D, R>>,
     visit: &mut dyn FnMut(Side<D, R>),
 ) {
     R::call(inline!(move || {
-        let (mut shapes, mut poses) = (Proxy::ball(R::ZERO), [&bodies[0].pose; MAX_WIDTH]);
-        let shape = |lane: usize| &bodies[lane % MAX_WIDTH].shape;
+        let (mut shapes, mut poses) = (Proxy::ball(R::ZERO), [&bodies[0].pose; WIDTH]);
+        let shape = |lane: usize| &bodies[lane % WIDTH].shape;
         // Each part is out of line and works in place, so that neither rows nor copies stay on the stack.
         R::call(inline!(|| {
             let (kinds, mut rows) =
-                (Kinds::gather(inline!(|lane| shape(lane).kind())), [f32x4::ZERO; MAX_WIDTH]);
+                (Kinds::gather(inline!(|lane| shape(lane).kind())), [f32x4::ZERO; WIDTH]);
             for lane in 0..R::WIDTH {
                 poses[lane] = &bodies[lane].pose;
                 if !kinds.has(Kind::OTHER) {
