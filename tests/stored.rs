@@ -9,7 +9,7 @@ use crampon::ray::{Hit, Ray, SetHit};
 use crampon::scene::MeshHit;
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, OwnedHull, OwnedShape, Point, Rounded,
-    Segment, Shape, Sphere, Support, Triangle,
+    Scaled, Segment, Shape, Sphere, Support, Triangle,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -49,7 +49,7 @@ fn a_hull_is_its_points_and_bad_ones_are_refused() {
 fn every_kind_of_shape_keeps_its_name_and_its_number() {
     let (radius, half_height, [a, b, c]) = (1.0, 2.0, [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
     let points = [a, b];
-    let forms: [(Shape<2>, &str); 10] = [
+    let forms: [(Shape<2>, &str); 12] = [
         (Point.into(), r#"{"Point":null}"#),
         (Sphere { radius }.into(), r#"{"Sphere":{"radius":1.0}}"#),
         (Capsule { radius, half_height }.into(), r#"{"Capsule":{"radius":1.0,"half_height":2.0}}"#),
@@ -66,14 +66,24 @@ fn every_kind_of_shape_keeps_its_name_and_its_number() {
             r#"{"Triangle":{"vertices":[[0.0,0.0],[1.0,0.0],[0.0,1.0]]}}"#,
         ),
         (Hull::new(&points).unwrap().into(), r#"{"Hull":[[0.0,0.0],[1.0,0.0]]}"#),
+        (
+            Rounded { shape: Point, radius }.into(),
+            r#"{"Rounded":{"shape":{"Point":null},"radius":1.0}}"#,
+        ),
+        (
+            Scaled { shape: Hull::new(&points).unwrap(), scale: c.into() }.into(),
+            r#"{"Scaled":{"shape":{"shape":{"Hull":[[0.0,0.0],[1.0,0.0]]},"scale":[0.0,1.0]},"radius":0.0}}"#,
+        ),
     ];
     for (number, (shape, text)) in (0..).zip(forms) {
         let owned: OwnedShape<4, 2> = serde_json::from_str(text).unwrap();
         assert_eq!((owned.as_shape(), bytes_of(&shape)[0]), (shape, number));
         assert_form(owned, text);
         match serde_json::from_str::<Shape<2>>(text) {
-            Ok(read) => assert!(read == shape && number < 9),
-            Err(error) => assert!(error.to_string().contains("OwnedShape") && number == 9),
+            Ok(read) => assert!(read == shape && !text.contains("Hull")),
+            Err(error) => {
+                assert!(error.to_string().contains("OwnedShape") && text.contains("Hull"))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Rotation, Vector};
 use crate::ray::Ray;
-use crate::shape::{Body, Kind, MAX_REACH, Placed, Posed, Proxy, Support};
+use crate::shape::{Collider, Kind, MAX_REACH, Placed, Posed, Proxy, Support};
 
 /// Where a ray meets a convex shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,12 +37,15 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// # Ok::<(), crampon::QueryError>(())
     /// ```
     pub fn cast(&self, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
-        one(&Body::new(&self), ray)
+        one(&Collider::new(&self), ray)
     }
 }
 
 #[inline(always)]
-fn one<const D: usize>(body: &Body<D>, ray: &Ray<D>) -> Result<Option<ShapeHit<D>>, QueryError> {
+fn one<const D: usize>(
+    body: &Collider<D>,
+    ray: &Ray<D>,
+) -> Result<Option<ShapeHit<D>>, QueryError> {
     body.check()?;
     run(inline!(|| Hits::new(body.placed(), ray, true).lane(0)))
 }

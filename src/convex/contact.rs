@@ -11,7 +11,7 @@ use super::solver::witness::{Contact, Witness};
 use crate::QueryError;
 use crate::lanes::{Best, Lanes, Mask, backend::Narrow};
 use crate::math::Vector;
-use crate::shape::{Body, Posed, Support};
+use crate::shape::{Collider, Posed, Support};
 
 /// The contact between two shapes, whether they are apart, touching or deep inside each other.
 ///
@@ -134,9 +134,9 @@ fn of_posed<const D: usize>(
     workspace: &mut dyn Workspace<D>,
 ) -> Result<Option<Contact<D>>, QueryError> {
     let general = move |(warm, workspace): (&mut _, &mut dyn Workspace<D>)| {
-        one(&Body::new(&a), &Body::new(&b), max_distance, warm, workspace)
+        one(&Collider::new(&a), &Collider::new(&b), max_distance, warm, workspace)
     };
-    let closed_form = helper!(move |a: &Body<D>, b: &Body<D>, memory: (&mut _, _)| {
+    let closed_form = helper!(move |a: &Collider<D>, b: &Collider<D>, memory: (&mut _, _)| {
         let (pair, mut witness) = (Difference::of(a, b), Witness::new());
         settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
         match witness.settled {
@@ -149,8 +149,8 @@ fn of_posed<const D: usize>(
 
 #[inline(always)]
 pub(super) fn one<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     max_distance: f32,
     warm: &mut WarmStart<D>,
     workspace: &mut dyn Workspace<D>,

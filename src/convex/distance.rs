@@ -6,7 +6,7 @@ use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, sat};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
-use crate::shape::{Body, Posed, Support};
+use crate::shape::{Collider, Posed, Support};
 
 /// The distance between two shapes, or zero where they overlap. It needs less stack than [`contact`](super::contact).
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
@@ -14,12 +14,12 @@ pub fn distance<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<f32, QueryError> {
-    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b));
-    with_balls((a, b), (), closed_form, move |()| one(&Body::new(&a), &Body::new(&b)))
+    let closed_form = helper!(|a: &Collider<D>, b: &Collider<D>, ()| by(Method::Analytic, a, b));
+    with_balls((a, b), (), closed_form, move |()| one(&Collider::new(&a), &Collider::new(&b)))
 }
 
 #[inline(always)]
-pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
+pub(super) fn one<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result<f32, QueryError> {
     match Method::of(Query::Distance, a.kind(), b.kind()) {
         Method::Analytic => run(inline!(|| by(Method::Analytic, a, b))),
         method => {
@@ -29,7 +29,7 @@ pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<f32, Query
 }
 
 #[inline(always)]
-fn by<const D: usize>(method: Method, a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
+fn by<const D: usize>(method: Method, a: &Collider<D>, b: &Collider<D>) -> Result<f32, QueryError> {
     let pair = Difference::of(a, b);
     if !pair.valid {
         return Err(pair.error());

@@ -7,7 +7,7 @@ use super::solver::mpr::{self, Portal, Until};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Body, Posed, Support};
+use crate::shape::{Collider, Posed, Support};
 
 /// MPR's own account of an overlap.
 ///
@@ -34,24 +34,24 @@ pub fn estimate_penetration<const D: usize>(
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     if is_typed(&a.shape, &b.shape) {
-        let again = |normal| when_flat(&Body::new(&a), &Body::new(&b), normal);
-        return by_mpr(&Body::new(&a), &Body::new(&b), true, again);
+        let again = |normal| when_flat(&Collider::new(&a), &Collider::new(&b), normal);
+        return by_mpr(&Collider::new(&a), &Collider::new(&b), true, again);
     }
-    one(&Body::new(&a), &Body::new(&b))
+    one(&Collider::new(&a), &Collider::new(&b))
 }
 
 #[inline(always)]
 pub(super) fn one<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     run(inline!(|| by_mpr(a, b, false, |normal| when_flat(a, b, normal))))
 }
 
 #[inline(always)]
 fn by_mpr<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     is_typed: bool,
     when_flat: impl FnOnce(Vector<D>) -> Result<(bool, f32), QueryError>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
@@ -69,8 +69,8 @@ fn by_mpr<const D: usize>(
 /// Whether the shapes overlap, and the scaled height of their difference along `normal`.
 #[cold]
 fn when_flat<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     normal: Vector<D>,
 ) -> Result<(bool, f32), QueryError> {
     let (overlapping, pair) = (by_gjk(a, b)?, Difference::of(a, b));

@@ -8,7 +8,7 @@ use super::tolerance::{noise, tolerance};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Body, Face, HalfSpace, Kind, Placed, Posed, Support};
+use crate::shape::{Collider, Face, HalfSpace, Kind, Placed, Posed, Support};
 
 impl<const D: usize> HalfSpace<D> {
     /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
@@ -27,13 +27,13 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
-        self.contact_with(&Body::new(&shape), max_distance)
+        self.contact_with(&Collider::new(&shape), max_distance)
     }
 
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub(super) fn contact_with(
         &self,
-        body: &Body<D>,
+        body: &Collider<D>,
         max_distance: f32,
     ) -> Result<Option<Contact<D>>, QueryError> {
         let (contacts, valid, within) =
@@ -52,7 +52,7 @@ impl<const D: usize> HalfSpace<D> {
         max_distance: f32,
     ) -> Result<Option<Manifold<D>>, QueryError> {
         self.manifold_with(
-            &Body::new(&shape),
+            &Collider::new(&shape),
             &|direction| shape.shape.face(direction),
             max_distance,
         )
@@ -60,7 +60,7 @@ impl<const D: usize> HalfSpace<D> {
 
     fn manifold_with(
         &self,
-        shape: &Body<D>,
+        shape: &Collider<D>,
         face: &dyn Fn(Vector<D>) -> Face<D>,
         max_distance: f32,
     ) -> Result<Option<Manifold<D>>, QueryError> {
@@ -90,7 +90,7 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         motion: impl Into<Motion<D>>,
     ) -> Result<Option<Impact<D>>, QueryError> {
-        let (body, motion) = (Body::new(&shape), motion.into());
+        let (body, motion) = (Collider::new(&shape), motion.into());
         if !motion.is_valid() {
             return Err(QueryError::BadPlacement);
         }
@@ -102,7 +102,7 @@ impl<const D: usize> HalfSpace<D> {
             return Ok(Some(Impact { time: 0.0, contact, at_start: true }));
         } else if motion.turns() {
             return Self { point: normal * -height, normal }.turning(
-                &Body::new(&shape),
+                &Collider::new(&shape),
                 motion,
                 skin,
             );
@@ -118,7 +118,7 @@ impl<const D: usize> HalfSpace<D> {
     #[inline(never)]
     fn turning(
         &self,
-        shape: &Body<D>,
+        shape: &Collider<D>,
         motion: Motion<D>,
         skin: f32,
     ) -> Result<Option<Impact<D>>, QueryError> {

@@ -1,7 +1,7 @@
 //! Which solver answers which query for which shapes, in single calls and in batches alike.
 
 use crate::lanes::{Best, backend::Narrow};
-use crate::shape::{Body, Kind, Posed, Support};
+use crate::shape::{Collider, Kind, Posed, Support};
 
 /// Without an operating system flash is scarce, and there is no cache for one copy of the code to stay in.
 pub(crate) const IS_FIRMWARE: bool = cfg!(target_os = "none");
@@ -81,7 +81,7 @@ pub(super) fn run<T>(solver: impl FnOnce() -> T) -> T {
 pub(super) fn with_balls<const D: usize, C, T>(
     (a, b): (&Posed<impl Support<D> + ?Sized, D>, &Posed<impl Support<D> + ?Sized, D>),
     context: C,
-    closed_form: impl Fn(&Body<D>, &Body<D>, C) -> T,
+    closed_form: impl Fn(&Collider<D>, &Collider<D>, C) -> T,
     general: impl Fn(C) -> T,
 ) -> T {
     if IS_FIRMWARE {
@@ -89,13 +89,15 @@ pub(super) fn with_balls<const D: usize, C, T>(
     }
     let (first, second) = (a.shape.kind(), b.shape.kind());
     match (first.is(Kind::BALL), second.is(Kind::BALL)) {
-        (true, true) => closed_form(&Body::new(&a).as_ball(), &Body::new(&b).as_ball(), context),
-        (true, false) if second.is(Kind::ANALYTIC) => {
-            out_of_line(move || closed_form(&Body::new(&a).as_ball(), &Body::new(&b), context))
+        (true, true) => {
+            closed_form(&Collider::new(&a).as_ball(), &Collider::new(&b).as_ball(), context)
         }
-        (false, true) if first.is(Kind::ANALYTIC) => {
-            out_of_line(move || closed_form(&Body::new(&a), &Body::new(&b).as_ball(), context))
-        }
+        (true, false) if second.is(Kind::ANALYTIC) => out_of_line(move || {
+            closed_form(&Collider::new(&a).as_ball(), &Collider::new(&b), context)
+        }),
+        (false, true) if first.is(Kind::ANALYTIC) => out_of_line(move || {
+            closed_form(&Collider::new(&a), &Collider::new(&b).as_ball(), context)
+        }),
         _ => out_of_line(move || general(context)),
     }
 }

@@ -6,7 +6,7 @@ use super::solver::gjk::{self, Start, Stop};
 use super::solver::{analytic, mpr, sat};
 use crate::QueryError;
 use crate::lanes::Lanes;
-use crate::shape::{Body, Posed, Support};
+use crate::shape::{Collider, Posed, Support};
 
 /// Whether two shapes share a point. Touching counts; within the tolerance of it, either answer may come.
 ///
@@ -22,24 +22,25 @@ pub fn overlap<const D: usize>(
     a: &Posed<impl Support<D> + ?Sized, D>,
     b: &Posed<impl Support<D> + ?Sized, D>,
 ) -> Result<bool, QueryError> {
-    let closed_form = helper!(|a: &Body<D>, b: &Body<D>, ()| by(Method::Analytic, a, b, false));
+    let closed_form =
+        helper!(|a: &Collider<D>, b: &Collider<D>, ()| by(Method::Analytic, a, b, false));
     let general = helper!(move |()| match is_typed(&a.shape, &b.shape) {
         true => by(
             Method::of(Query::Overlap, a.shape.kind(), b.shape.kind()),
-            &Body::new(&a),
-            &Body::new(&b),
+            &Collider::new(&a),
+            &Collider::new(&b),
             true
         ),
-        false => Some(one(&Body::new(&a), &Body::new(&b))),
+        false => Some(one(&Collider::new(&a), &Collider::new(&b))),
     });
     // Made anew, so that the first bodies can stay in registers.
     with_balls((a, b), (), closed_form, general)
-        .unwrap_or_else(|| by_gjk(&Body::new(&a), &Body::new(&b)))
+        .unwrap_or_else(|| by_gjk(&Collider::new(&a), &Collider::new(&b)))
 }
 
 /// Each method is a function of its own, so that a program whose types rule one out does not link it.
 #[inline(always)]
-pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+pub(super) fn one<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result<bool, QueryError> {
     let found = match Method::of(Query::Overlap, a.kind(), b.kind()) {
         Method::Analytic => run(inline!(|| by(Method::Analytic, a, b, false))),
         Method::Sat => run(inline!(|| by(Method::Sat, &a.as_box(), &b.as_box(), false))),
@@ -53,8 +54,8 @@ pub(super) fn one<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, Quer
 #[inline(always)]
 fn by<const D: usize>(
     method: Method,
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     is_typed: bool,
 ) -> Option<Result<bool, QueryError>> {
     if method == Method::Gjk {
@@ -69,7 +70,7 @@ fn by<const D: usize>(
 }
 
 #[inline(always)]
-pub(super) fn by_gjk<const D: usize>(a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+pub(super) fn by_gjk<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result<bool, QueryError> {
     run(inline!(|| {
         let pair = Difference::of(a, b);
         match pair.valid.then(inline!(|| within_radius(&pair, true))) {

@@ -10,18 +10,18 @@ use super::tolerance::{noise, span};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Body, Kind, MAX_REACH, Posed, Proxy, Support};
+use crate::shape::{Collider, Kind, MAX_REACH, Posed, Proxy, Support};
 
 impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// Whether a point is inside the shape or on it.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn contains(&self, point: impl Into<Vector<D>>) -> Result<bool, QueryError> {
-        let (body, point) = (Body::new(&self), point.into());
+        let (body, point) = (Collider::new(&self), point.into());
         match Near::analytic(&body, point)? {
             Some(near) => Ok(near.is_within(near.noise)),
-            None => {
-                out_of_line(move || overlap::one(&Body::new(&self), &Body::point(&point.into())))
-            }
+            None => out_of_line(move || {
+                overlap::one(&Collider::new(&self), &Collider::point(&point.into()))
+            }),
         }
     }
 
@@ -29,9 +29,9 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// ask for the [`contact`](super::contact) with a [`Point`](crate::shape::Point).
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn closest_point(&self, point: impl Into<Vector<D>>) -> Result<Vector<D>, QueryError> {
-        let (body, point) = (Body::new(&self), point.into());
+        let (body, point) = (Collider::new(&self), point.into());
         let Some(near) = Near::analytic(&body, point)? else {
-            return out_of_line(move || closest_by_gjk(&Body::new(&self), point));
+            return out_of_line(move || closest_by_gjk(&Collider::new(&self), point));
         };
         let mut nearest = near.on_core;
         if near.radius > 0.0 {
@@ -46,7 +46,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
 
 #[inline(always)]
 fn closest_by_gjk<const D: usize>(
-    body: &Body<D>,
+    body: &Collider<D>,
     point: Vector<D>,
 ) -> Result<Vector<D>, QueryError> {
     run(inline!(move || {
@@ -79,7 +79,7 @@ struct Near<const D: usize> {
 impl<const D: usize> Near<D> {
     /// `None` for a core without a closed form.
     #[inline(always)]
-    fn analytic(body: &Body<D>, point: Vector<D>) -> Result<Option<Self>, QueryError> {
+    fn analytic(body: &Collider<D>, point: Vector<D>) -> Result<Option<Self>, QueryError> {
         let (shape, offset) = (&body.shape, point - body.pose.position);
         if !shape.is(Kind::ANALYTIC) {
             return Ok(None);

@@ -12,7 +12,7 @@ use super::solver::witness::{Contacts, Impact, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Body, Kind, Placed, Posed, Support};
+use crate::shape::{Collider, Kind, Placed, Posed, Support};
 
 /// When two moving shapes first touch, or `None` if they never do. Nothing is too thin or too fast to be met.
 ///
@@ -35,7 +35,7 @@ pub fn sweep<const D: usize>(
     if !IS_FIRMWARE
         && a.shape.kind().is(Kind::BALL)
         && b.shape.kind().is(Kind::BALL)
-        && let (a, b) = (Body::new(&a).as_ball(), Body::new(&b).as_ball())
+        && let (a, b) = (Collider::new(&a).as_ball(), Collider::new(&b).as_ball())
         && let found @ Ok(None | Some(Impact { at_start: false, .. })) = straight(
             Method::of(Query::Sweep, Kind::BALL.or(Kind::ROUNDED), Kind::BALL),
             &a,
@@ -45,18 +45,19 @@ pub fn sweep<const D: usize>(
     {
         return found;
     }
-    one::<D, DEFAULT_VERTICES>(&Body::new(&a), &Body::new(&b), motions)
+    one::<D, DEFAULT_VERTICES>(&Collider::new(&a), &Collider::new(&b), motions)
 }
 
 /// [`sweep`], with a polytope of this size for a pair that starts in overlap.
 #[inline(never)]
 pub(super) fn one<const D: usize, const VERTICES: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     motions: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     // Turning a ball about its centre changes nothing.
-    let turns = |body: &Body<D>, motion: &Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
+    let turns =
+        |body: &Collider<D>, motion: &Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
     let mut found = match turns(a, &motions[0]) || turns(b, &motions[1]) {
         true => turning(a, b, motions),
         false => run_straight(a, b, motions),
@@ -72,8 +73,8 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
 
 #[inline(always)]
 fn run_straight<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     motions: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     run(inline!(|| straight(Method::of(Query::Sweep, a.kind(), b.kind()), a, b, motions)))
@@ -91,8 +92,8 @@ fn check<const D: usize>(pair: &Difference<D>, [a, b]: &[Motion<D>; 2]) -> Resul
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 fn straight<const D: usize>(
     method: Method,
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     motions: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     let pair = Difference::of(a, b);
@@ -129,16 +130,16 @@ pub(super) fn touches<const D: usize, R: Lanes>(
 
 /// The normal of a plane that is fixed in one of the shapes, in that shape's frame.
 #[derive(Clone, Copy)]
-enum Plane<const D: usize> {
-    InA(Vector<D>),
-    InB(Vector<D>),
+enum FixedIn<const D: usize> {
+    A(Vector<D>),
+    B(Vector<D>),
 }
 
 /// Advances by planes that are tried fixed to each shape, since a face turns with its owner.
 #[inline(never)]
 fn turning<const D: usize>(
-    a: &Body<D>,
-    b: &Body<D>,
+    a: &Collider<D>,
+    b: &Collider<D>,
     motions @ &[mut a_motion, mut b_motion]: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
     let first = Difference::of(a, b);
@@ -169,8 +170,8 @@ fn turning<const D: usize>(
         pair.tolerance = pair.tolerance.larger(least_tolerance * pair.scale);
         let start = match plane {
             None => Start::of(&pair),
-            Some(Plane::InA(direction)) => Start { direction, is_warm: true, origin: None },
-            Some(Plane::InB(normal)) => {
+            Some(FixedIn::A(direction)) => Start { direction, is_warm: true, origin: None },
+            Some(FixedIn::B(normal)) => {
                 Start { direction: pair.b_axes.apply(normal), is_warm: true, origin: None }
             }
         };
@@ -219,7 +220,7 @@ fn turning<const D: usize>(
             } else {
                 0.0
             };
-            if by_b > by_a { (by_b, Plane::InB(in_b)) } else { (by_a, Plane::InA(in_a)) }
+            if by_b > by_a { (by_b, FixedIn::B(in_b)) } else { (by_a, FixedIn::A(in_a)) }
         };
         Ok(Some(Gap { contact, is_touch, width: gap, closing, safe_within }))
     })

@@ -11,7 +11,7 @@ use crate::ray::Ray;
 use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
 
-type Answer = Result<Option<ShapeHit>, QueryError>;
+type ShapeAnswer = Result<Option<ShapeHit>, QueryError>;
 
 /// How many shapes are followed at once.
 const RUNS: usize = 4;
@@ -29,7 +29,7 @@ struct Run {
     /// The rays that have `answers`.
     start: usize,
     end: usize,
-    answers: [Answer; AHEAD],
+    answers: [ShapeAnswer; AHEAD],
 }
 
 impl Run {
@@ -57,7 +57,7 @@ impl Run {
     }
 
     #[inline(always)]
-    fn answer(&self, ray: usize) -> Option<Answer> {
+    fn answer(&self, ray: usize) -> Option<ShapeAnswer> {
         self.answers.get(ray.wrapping_sub(self.start)).filter(|_| ray < self.end).copied()
     }
 

@@ -32,7 +32,7 @@ pub struct SceneHit {
     pub at_start: bool,
 }
 
-type Answer = Result<Option<SceneHit>, QueryError>;
+type SceneAnswer = Result<Option<SceneHit>, QueryError>;
 
 impl SceneHit {
     pub(super) fn on_shape(handle: Handle, ShapeHit { d, normal, at_start }: ShapeHit) -> Self {
@@ -99,8 +99,8 @@ impl<S: Support> Scene<'_, S> {
         &self,
         ray: &Ray,
         mask: u32,
-        mut hit_on: impl FnMut(Handle, &Body<S>, f32) -> Answer,
-    ) -> Answer {
+        mut hit_on: impl FnMut(Handle, &Body<S>, f32) -> SceneAnswer,
+    ) -> SceneAnswer {
         let (mut closest, mut end) = (None, ray.max);
         let failed = self.index.tree.along(ray, Vector::ZERO, |slot| {
             let Some((handle, body)) = self.masked(slot, mask) else { return Continue(end) };

@@ -1,6 +1,6 @@
 //! The box in the world around a posed shape.
 
-use super::{Body, Kind, Posed, Support};
+use super::{Collider, Kind, Posed, Support};
 use crate::QueryError;
 use crate::lanes::{Lanes, Register};
 use crate::math::{Aabb, Matrix, Vector};
@@ -9,7 +9,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// A box in the world that holds the shape, and is tight to within rounding.
     #[inline]
     pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
-        let body = Body::new(&self);
+        let body = Collider::new(&self);
         body.check()?;
         let (outline, kind) = (body.shape.outline, body.kind());
         let core = if kind.is(Kind::BALL) {

@@ -5,8 +5,8 @@
 
 #[macro_use]
 mod any;
-mod body;
 mod bounds;
+mod collider;
 mod face;
 mod formula;
 mod half_space;
@@ -26,7 +26,7 @@ mod support;
 mod wrapper;
 
 pub use any::{BaseShape, Shape};
-pub(crate) use body::{Body, Placed};
+pub(crate) use collider::{Collider, Placed};
 pub use face::Face;
 pub(crate) use face::insert;
 pub use half_space::HalfSpace;

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use super::{Body, Face, Kind, Outline, Posed, Support};
+use super::{Collider, Face, Kind, Outline, Posed, Support};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Matrix, Pose, Vector};
@@ -47,7 +47,7 @@ pub struct Preparation<const D: usize, R: Lanes = f32> {
 
 impl<const D: usize> Preparation<D> {
     #[inline(always)]
-    fn of(body: &Body<D>) -> Result<Self, QueryError> {
+    fn of(body: &Collider<D>) -> Result<Self, QueryError> {
         body.check()?;
         let (outline, axes) = (body.shape.outline, body.axes());
         Ok(Self { kind: body.kind(), reach: outline.reach(), outline, axes })
@@ -58,7 +58,7 @@ impl<const D: usize, S: Support<D>> Posed<S, D> {
     /// Does once what every query does first. It refuses the shapes and poses that they refuse.
     #[inline]
     pub fn prepare(self) -> Result<Prepared<S, D>, QueryError> {
-        let preparation = Preparation::of(&Body::new(&&self))?;
+        let preparation = Preparation::of(&Collider::new(&&self))?;
         Ok(Prepared(Checked { preparation, shape: self.shape }.at(self.pose)))
     }
 }
@@ -68,7 +68,7 @@ impl<const D: usize, S: Support<D>> Prepared<S, D> {
     #[inline]
     pub fn set_pose(&mut self, pose: impl Into<Pose<D>>) -> Result<(), QueryError> {
         let pose = pose.into();
-        self.0.shape.preparation = Preparation::of(&Body::new(&&(&self.0.shape).at(pose)))?;
+        self.0.shape.preparation = Preparation::of(&Collider::new(&&(&self.0.shape).at(pose)))?;
         self.0.pose = pose;
         Ok(())
     }

@@ -26,7 +26,7 @@ type Record<const ROWS: usize> = [u32; ROWS];
 
 /// A run of records.
 #[derive(Clone, Copy)]
-struct Group {
+struct Cluster {
     first: usize,
     count: usize,
     area: f32,
@@ -65,8 +65,8 @@ pub(crate) fn arrange<const ROWS: usize>(
         let [first, count, depth, ..] = node[0].0;
         let (first, count, depth) = (first as usize, count as usize, depth as usize);
         let mut links = [Link::NONE.0; FAN];
-        let groups = divide(records, Group { first, count, area: 0.0 }, depth >= EVEN_DEPTH);
-        for (link, &Group { first, count, .. }) in links.iter_mut().zip(&groups) {
+        let groups = divide(records, Cluster { first, count, area: 0.0 }, depth >= EVEN_DEPTH);
+        for (link, &Cluster { first, count, .. }) in links.iter_mut().zip(&groups) {
             if count > FAN {
                 enqueue(nodes.get_mut(layout.nodes), [first, count, depth + 1]);
                 *link = Link::node(layout.nodes).0;
@@ -123,12 +123,12 @@ fn write_indices<const ROWS: usize>(records: &mut [Record<ROWS>]) {
 /// Cuts a node's items into the groups that become its children.
 fn divide<const ROWS: usize>(
     records: &mut [Record<ROWS>],
-    all: Group,
+    all: Cluster,
     evenly: bool,
-) -> heapless::Vec<Group, FAN> {
+) -> heapless::Vec<Cluster, FAN> {
     // Big groups go first, by area. Places that are left go to the smallest groups, which they may
     // turn into leaves and so save a node.
-    let urgency = |group: &Group| match group.count {
+    let urgency = |group: &Cluster| match group.count {
         count if evenly => count as f32,
         count if count > NODE_LOAD => group.area,
         count => -(count as f32),
@@ -143,8 +143,9 @@ fn divide<const ROWS: usize>(
         let run = records.get_mut(group.first..group.first + group.count).unwrap_or_default();
         let best = if evenly { None } else { cut(run) };
         let (count, [area, other_area]) = best.unwrap_or((group.count / 2, [group.area; 2]));
-        newest = Group { first: group.first + count, count: group.count - count, area: other_area };
-        *group = Group { count, area, ..*group };
+        newest =
+            Cluster { first: group.first + count, count: group.count - count, area: other_area };
+        *group = Cluster { count, area, ..*group };
     }
     groups
 }

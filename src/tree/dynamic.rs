@@ -23,7 +23,7 @@ use crate::math::{Aabb, Vector};
 const MAX_BOXES: usize = 1 << 24;
 
 /// A box's least corner, its greatest, and its home: the place of its leaf, times `FAN`, plus its lane.
-type Entry = [u32; 7];
+type LeafBox = [u32; 7];
 const HOME: usize = 6;
 /// The home of an empty box, and the place of the root.
 const NOWHERE: usize = u32::MAX as usize;
@@ -35,7 +35,7 @@ const JUMP_DRIFT: f32 = 1.0;
 
 pub(crate) struct DynamicTree<'a> {
     pub tree: Tree<&'a mut [Block]>,
-    entries: &'a mut [Entry],
+    entries: &'a mut [LeafBox],
     /// The place of each node: its parent's number, times `FAN`, plus its lane there.
     places: &'a mut [u32],
     /// Boxes from this number on were never set.

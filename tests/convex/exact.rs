@@ -12,7 +12,7 @@ use crampon::shape::{
 use crampon::{Error, QueryError};
 use fastrand::Rng;
 
-use crate::families::in_cube;
+use crate::families::{between, in_cube, pick};
 
 /// Shapes that each reach exactly 1 along +Y and -Y, on the axis.
 fn unit_tall() -> [Shape<'static>; 9] {
@@ -262,5 +262,46 @@ fn mirrored_boxes_in_one_place_give_a_batch_the_single_bits() {
             .estimate_penetration(&[(block, block); 16][..], &mut estimates)
             .unwrap();
         assert_eq!(estimates[0], estimate_penetration(&block, &block), "{scale:?}");
+    }
+}
+
+/// The closed form finds such a segment at the box's surface, where rounding must not put it outside.
+#[test]
+fn a_segment_through_a_box_overlaps_it_however_thin_and_turned_they_are() {
+    let rng = &mut Rng::with_seed(23);
+    for _ in 0..50 * *crate::COUNT {
+        let half = Vector([(); 3].map(|()| pick(rng, [0.0, 1e-3, 1.0, 30.0])));
+        let mut turn = |most: f32| Rotation::from_scaled_axis(in_cube(rng, most, false));
+        let (rotation, tilt) = (turn(2.0), [turn(2.0), turn(1e-3), turn(1e-6)]);
+        let block = Cuboid { half_extents: half }.at(Pose::new([0.0; 3], rotation));
+        let shared = block.pose.apply(Vector(in_cube(rng, 1.0, false)).times(half));
+        let (rotation, half_height) = (rotation * pick(rng, tilt), pick(rng, [0.01, 1.0, 100.0]));
+        let center =
+            shared + rotation.apply(Vector::axis(1)) * (half_height * between(rng, -1.0, 1.0));
+        let needle = Capsule { radius: 0.0, half_height }.at(Pose::new(center, rotation));
+        assert_eq!(
+            (overlap(&block, &needle), overlap(&needle, &block)),
+            (Ok(true), Ok(true)),
+            "{block:?} {needle:?}"
+        );
+        assert_eq!((distance(&block, &needle), distance(&needle, &block)), (Ok(0.0), Ok(0.0)));
+    }
+}
+
+#[test]
+fn a_capsule_level_with_a_face_or_an_edge_is_as_far_as_its_axis() {
+    let table = Cuboid::new([2.0, 3.0, 1.0]).at([0.0; 3]);
+    for (center, gap) in [
+        ([5.0, 0.0, 0.5], 3.0),
+        ([5.0, 3.5, 5.0], 5.0),
+        ([0.0, 7.0, 5.0], 5.0),
+        ([0.0, -6.0, 0.0], 2.0),
+    ] {
+        let capsule = Capsule { radius: 0.5, half_height: 1.0 }.at(center);
+        for found in
+            [distance(&table, &capsule), contact(&capsule, &table).map(|found| found.distance)]
+        {
+            assert!((found.unwrap() - (gap - 0.5)).abs() < 1e-5, "{center:?}: {found:?}");
+        }
     }
 }

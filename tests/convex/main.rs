@@ -4,6 +4,7 @@ mod accuracy;
 mod batches;
 mod exact;
 mod families;
+mod forms;
 mod judge;
 mod manifolds;
 mod reference;

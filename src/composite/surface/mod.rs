@@ -108,9 +108,10 @@ impl Posed<MeshRef<'_>> {
 }
 
 /// One shape against a mesh, with its triangles across lanes of a chosen width. A posed mesh's own methods
-/// are these at the best width.
+/// are these at the best width, so only tests of the other widths need them.
 impl<B: Backend> Batch<B> {
     /// Whether a shape shares a point with any triangle.
+    #[doc(hidden)]
     pub fn mesh_overlap(
         self,
         mesh: &Posed<MeshRef>,
@@ -139,6 +140,7 @@ impl<B: Backend> Batch<B> {
     }
 
     /// Visits the manifolds in which a shape is at most `max_distance` from a mesh.
+    #[doc(hidden)]
     pub fn mesh_manifolds(
         self,
         mesh: &Posed<MeshRef>,
@@ -150,6 +152,7 @@ impl<B: Backend> Batch<B> {
     }
 
     /// The first of a moving shape's impacts on a mesh that a filter accepts.
+    #[doc(hidden)]
     pub fn mesh_sweep(
         self,
         mesh: &Posed<MeshRef>,

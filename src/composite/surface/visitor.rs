@@ -8,7 +8,7 @@ use crate::convex::tolerance::tolerance;
 use crate::convex::{Contact, Pairs};
 use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::math::{Aabb, Matrix, Pose, Vector};
-use crate::shape::{Body, Outline, Posed, Support, Triangle};
+use crate::shape::{Collider, Outline, Posed, Support, Triangle};
 use crate::{Error, QueryError};
 
 /// Triangles are asked this many at a time at every width, so that their order never changes.
@@ -36,7 +36,7 @@ pub(super) struct Visitor<'a, S> {
 impl<'a, S: Support> Visitor<'a, S> {
     pub fn new(mesh: &Posed<MeshRef<'a>>, shape: &'a Posed<S>) -> Result<Self, QueryError> {
         let (outline, world_axes) = (
-            Body::new(&shape).check().map(|()| shape.shape.outline())?,
+            Collider::new(&shape).check().map(|()| shape.shape.outline())?,
             mesh.pose.rotation.matrix(),
         );
         let origin = world_axes.apply_inverse(shape.pose.position - mesh.pose.position);

@@ -1,18 +1,18 @@
 //! Runs a query over a batch: sorts its pairs into groups, and writes their answers in the caller's order.
 
 use super::buckets::{Buckets, Indices, Queue, RUN, Table};
-use super::load::{Side, Source};
+use super::load::{Bodies, Source};
 use super::pairs::Pairs;
 use crate::QueryError;
 use crate::convex::method::{Method, Query};
 use crate::convex::solver::difference::Difference;
 use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask, set_bits};
-use crate::shape::{Body, Columns};
+use crate::shape::{Collider, Columns};
 
 /// Up to one pair a lane, all for one method. Spare lanes repeat a pair.
 pub(super) struct Group<'a, const D: usize, R: Lanes> {
     pub method: Method,
-    pub sides: [Side<'a, D, R>; 2],
+    pub bodies: [&'a Bodies<'a, D, R>; 2],
     pub indices: Indices<'a>,
     pub lanes: R::Mask,
     /// Whether lanes that are left go to a later group, and not to the single query.
@@ -23,7 +23,7 @@ impl<'a, const D: usize, R: Lanes> Group<'a, D, R> {
     /// The pairs' differences, and the lanes that have valid ones.
     #[inline(always)]
     pub fn difference(&self) -> (Difference<'a, D, R>, R::Mask) {
-        let [a, b] = self.sides;
+        let [a, b] = self.bodies;
         let difference = Difference::new(a.shapes.at(&a.poses()), b.shapes.at(&b.poses()));
         let lanes = difference.valid & self.lanes;
         (difference, lanes)
@@ -42,7 +42,12 @@ pub(super) trait Kernel<const D: usize> {
     /// Writes the answers of the lanes that it can over the defaults, and returns them. Rare cases are left to [`one`](Self::one).
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask;
 
-    fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError>;
+    fn one(
+        &mut self,
+        index: usize,
+        a: &Collider<D>,
+        b: &Collider<D>,
+    ) -> Result<Self::Found, QueryError>;
 }
 
 /// Where the answers go, without their type.
@@ -53,9 +58,9 @@ trait Sink<const D: usize, K: Kernel<D>> {
 }
 
 /// The pairs, and what takes each one's index and answer.
-pub(super) struct Job<'a, P: ?Sized, W>(pub &'a P, pub W);
+pub(super) struct Request<'a, P: ?Sized, W>(pub &'a P, pub W);
 
-impl<const D: usize, P: Pairs<D> + ?Sized, K: Kernel<D>, W> Sink<D, K> for Job<'_, P, W>
+impl<const D: usize, P: Pairs<D> + ?Sized, K: Kernel<D>, W> Sink<D, K> for Request<'_, P, W>
 where
     W: FnMut(usize, Result<K::Found, QueryError>),
 {
@@ -70,24 +75,24 @@ where
     #[inline(never)]
     fn answer_alone(&mut self, kernel: &mut K, index: usize) {
         if let Some((a, b)) = self.0.pair(index) {
-            (self.1)(index, kernel.one(index, &Body::new(&a), &Body::new(&b)));
+            (self.1)(index, kernel.one(index, &Collider::new(&a), &Collider::new(&b)));
         }
     }
 }
 
-/// Answers the job's first `count` pairs.
+/// Answers the request's first `count` pairs.
 #[inline(always)]
 pub(super) fn answer_all<const D: usize, R: Lanes, P: Pairs<D> + ?Sized, K: Kernel<D>>(
     _: Batch<R>,
-    job: &mut Job<P, impl FnMut(usize, Result<K::Found, QueryError>)>,
+    request: &mut Request<P, impl FnMut(usize, Result<K::Found, QueryError>)>,
     count: usize,
     kernel: &mut K,
 ) {
     if const { R::WIDTH == 1 } || is_too_few::<R>(count) {
-        return (0..count).for_each(|index| job.answer_alone(kernel, index));
+        return (0..count).for_each(|index| request.answer_alone(kernel, index));
     }
-    let pairs = job.0;
-    let (source, sink) = (&pairs, job);
+    let pairs = request.0;
+    let (source, sink) = (&pairs, request);
     if const { R::WIDTH == 4 } {
         Driver::<D, R, 4, K> { source, sink, kernel, start: 0 }.answer_all(count);
     } else if const { R::WIDTH == 8 } {
@@ -158,10 +163,10 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R
         let Self { source, ref mut sink, ref mut kernel, start } = *self;
         let (indices, lanes) = (Indices { start, places: &queue.places }, queue.lanes());
         let (mut answered, mut found) = (0, [K::Found::default(); WIDTH]);
-        let solve = &mut |sides: [Side<D, R>; 2]| {
+        let solve = &mut |bodies: [&Bodies<D, R>; 2]| {
             answered = R::enter(inline!(|| {
                 let group =
-                    Group { method, sides, indices, lanes: Mask::from_bitmask(lanes), may_defer };
+                    Group { method, bodies, indices, lanes: Mask::from_bitmask(lanes), may_defer };
                 kernel.lanes(&group, &mut found).bitmask()
             }));
         };

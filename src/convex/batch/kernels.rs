@@ -14,7 +14,7 @@ use crate::convex::solver::{epa, linear_cast};
 use crate::convex::{Impact, Motion, Scratch, distance, overlap, sweep};
 use crate::lanes::{Batch, Lanes, Mask};
 use crate::math::Vector;
-use crate::shape::{Body, HalfSpace, Kind, Proxy};
+use crate::shape::{Collider, HalfSpace, Kind, Proxy};
 
 /// Writes the answers of the masked lanes.
 #[inline(always)]
@@ -37,15 +37,16 @@ impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULL
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [bool]) -> R::Mask {
         let (pair, lanes) = group.difference();
         let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes, false);
-        found
-            .iter_mut()
-            .enumerate()
-            .for_each(inline!(|(lane, found)| *found = overlapping.has(lane)));
+        // By way of floats, which the compiler packs into bytes at once.
+        let signs = R::select(overlapping, R::ONE, R::ZERO);
+        for (found, sign) in found.iter_mut().take(R::WIDTH).zip(signs.as_slice()) {
+            *found = *sign > 0.0;
+        }
         known
     }
 
     #[inline(always)]
-    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<bool, QueryError> {
+    fn one(&mut self, _: usize, a: &Collider<D>, b: &Collider<D>) -> Result<bool, QueryError> {
         overlap::one(a, b)
     }
 }
@@ -71,7 +72,12 @@ impl<const D: usize> Kernel<D> for Estimate {
     }
 
     #[inline(always)]
-    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
+    fn one(
+        &mut self,
+        _: usize,
+        a: &Collider<D>,
+        b: &Collider<D>,
+    ) -> Result<Self::Found, QueryError> {
         estimate::one(a, b)
     }
 }
@@ -95,19 +101,19 @@ impl<const D: usize> Kernel<D> for Distance {
     }
 
     #[inline(always)]
-    fn one(&mut self, _: usize, a: &Body<D>, b: &Body<D>) -> Result<f32, QueryError> {
+    fn one(&mut self, _: usize, a: &Collider<D>, b: &Collider<D>) -> Result<f32, QueryError> {
         distance::one(a, b)
     }
 }
 
-pub(super) struct Contacts<'a, const D: usize, const VERTICES: usize> {
+pub(super) struct SignedDistance<'a, const D: usize, const VERTICES: usize> {
     pub max_distance: f32,
     /// Empty for a cold batch.
     pub warm: &'a mut [WarmStart<D>],
     pub scratch: &'a mut [Scratch<VERTICES>],
 }
 
-impl<const D: usize, const VERTICES: usize> Contacts<'_, D, VERTICES> {
+impl<const D: usize, const VERTICES: usize> SignedDistance<'_, D, VERTICES> {
     #[inline(always)]
     fn warm_normals<R: Lanes>(&self, indices: Indices) -> Vector<D, R> {
         if self.warm.is_empty() {
@@ -120,7 +126,7 @@ impl<const D: usize, const VERTICES: usize> Contacts<'_, D, VERTICES> {
     }
 }
 
-impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTICES> {
+impl<const D: usize, const VERTICES: usize> Kernel<D> for SignedDistance<'_, D, VERTICES> {
     type Found = Option<Contact<D>>;
     const QUERY: Query = Query::Contact;
 
@@ -152,7 +158,12 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Contacts<'_, D, VERTIC
     }
 
     #[inline(always)]
-    fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
+    fn one(
+        &mut self,
+        index: usize,
+        a: &Collider<D>,
+        b: &Collider<D>,
+    ) -> Result<Self::Found, QueryError> {
         let mut cold = WarmStart::COLD;
         let warm = self.warm.get_mut(index).unwrap_or(&mut cold);
         let scratch = self.scratch.first_mut().ok_or(QueryError::Undecided)?;
@@ -184,7 +195,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
             let turn = Vector::<3, R>::gather(inline!(|lane| motion(lane, side).turn));
             turn.taxicab_length().equals(R::ZERO) | (shape.is(Kind::BALL) & turn.dot(turn).finite())
         });
-        let (motion, [a, b]) = (translation(1) - translation(0), group.sides);
+        let (motion, [a, b]) = (translation(1) - translation(0), group.bodies);
         let straight =
             group.lanes & is_still(0, a.shapes) & is_still(1, b.shapes) & motion.is_finite();
         if straight.none() {
@@ -203,7 +214,12 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
     }
 
     #[inline(always)]
-    fn one(&mut self, index: usize, a: &Body<D>, b: &Body<D>) -> Result<Self::Found, QueryError> {
+    fn one(
+        &mut self,
+        index: usize,
+        a: &Collider<D>,
+        b: &Collider<D>,
+    ) -> Result<Self::Found, QueryError> {
         sweep::one::<D, VERTICES>(a, b, self.motions(index))
     }
 }
@@ -223,7 +239,7 @@ impl<const D: usize> Kernel<D> for Ground<'_, D> {
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (contacts, valid, within) = self.unit.contacts(
-            group.sides[1].shapes.at(&group.sides[1].poses()),
+            group.bodies[1].shapes.at(&group.bodies[1].poses()),
             self.max_distance,
             group.lanes,
         );
@@ -232,7 +248,12 @@ impl<const D: usize> Kernel<D> for Ground<'_, D> {
     }
 
     #[inline(always)]
-    fn one(&mut self, _: usize, _: &Body<D>, shape: &Body<D>) -> Result<Self::Found, QueryError> {
+    fn one(
+        &mut self,
+        _: usize,
+        _: &Collider<D>,
+        shape: &Collider<D>,
+    ) -> Result<Self::Found, QueryError> {
         self.given.contact_with(shape, self.max_distance)
     }
 }

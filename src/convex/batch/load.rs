@@ -7,13 +7,12 @@ use crate::math::{Pose, Vector};
 use crate::shape::{Columns, Function, Hulls, Kind, Kinds, Packed, Posed, Proxy, Support};
 
 /// The first or the second body of one pair a lane.
-#[derive(Clone, Copy)]
-pub(super) struct Side<'a, const D: usize, R: Lanes> {
+pub(super) struct Bodies<'a, const D: usize, R: Lanes> {
     pub shapes: &'a Proxy<'a, D, R>,
     poses: &'a [&'a Pose<D>],
 }
 
-impl<const D: usize, R: Lanes> Side<'_, D, R> {
+impl<const D: usize, R: Lanes> Bodies<'_, D, R> {
     #[inline(always)]
     pub fn poses(&self) -> Pose<D, R> {
         let Some(poses) = self.poses.get(..R::WIDTH) else { return Pose::IDENTITY };
@@ -31,7 +30,7 @@ pub(super) trait Source<const D: usize, R: Lanes, const WIDTH: usize> {
         &self,
         indices: Indices,
         room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
-        visit: &mut dyn FnMut([Side<D, R>; 2]),
+        visit: &mut dyn FnMut([&Bodies<D, R>; 2]),
     );
 }
 
@@ -46,7 +45,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, P: Pairs<D> + ?Sized> Source<
         &self,
         indices: Indices,
         room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
-        visit: &mut dyn FnMut([Side<D, R>; 2]),
+        visit: &mut dyn FnMut([&Bodies<D, R>; 2]),
     ) {
         let Some(any) = self.pair(0) else { return };
         let (mut first, mut second) = ([any.0; WIDTH], [any.1; WIDTH]);
@@ -75,7 +74,7 @@ fn sort<const D: usize>(
 pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
     bodies: &[&Posed<S, D>; WIDTH],
     room: Option<&mut Columns<D, R>>,
-    visit: &mut dyn FnMut(Side<D, R>),
+    visit: &mut dyn FnMut(&Bodies<D, R>),
 ) {
     R::call(inline!(move || {
         let (mut shapes, mut poses) = (Proxy::ball(R::ZERO), [&bodies[0].pose; WIDTH]);
@@ -97,7 +96,7 @@ pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
         }));
         let poses = &poses;
         if shape(0).is_primitive() || !shapes.kinds.has(Kind::OTHER) {
-            return visit(Side { shapes: &shapes, poses });
+            return visit(&Bodies { shapes: &shapes, poses });
         }
         let mut function = None;
         R::call(inline!(|| {
@@ -108,7 +107,7 @@ pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
             let points = &|lane| shape(lane).hull_points().unwrap_or_default();
             let hulls = Hulls::new(points, function, room);
             shapes.other = &hulls;
-            visit(Side { shapes: &shapes, poses });
+            visit(&Bodies { shapes: &shapes, poses });
         }
     }));
 }

@@ -7,9 +7,9 @@ mod load;
 mod narrow;
 pub(crate) mod pairs;
 
-use driver::{Job, Kernel, answer_all};
-use kernels::{Contacts, Distance, Estimate, Ground, Overlap, Sweep};
-use load::{Side, load};
+use driver::{Kernel, Request, answer_all};
+use kernels::{Distance, Estimate, Ground, Overlap, SignedDistance, Sweep};
+use load::{Bodies, load};
 use pairs::{OneToMany, Pairs};
 
 use super::cast::Hits;
@@ -18,7 +18,7 @@ use super::{Contact, Impact, Manifold, Motion, PenetrationEstimate, Scratch, Sha
 use crate::lanes::{Backend, Batch, Lanes, MAX_WIDTH, Mask};
 use crate::math::Pose;
 use crate::ray::Ray;
-use crate::shape::{Body, HalfSpace, Point, Posed, Support};
+use crate::shape::{Collider, HalfSpace, Point, Posed, Support};
 use crate::{Error, QueryError};
 
 /// Convex pairs. Each call writes one answer for each pair, in the pairs' order, with the single query's
@@ -120,7 +120,7 @@ impl<B: Backend> Batch<B> {
         } else if max_distance.is_nan() {
             return Err(QueryError::BadPlacement.into());
         }
-        let kernel = Contacts { max_distance, warm, scratch };
+        let kernel = SignedDistance { max_distance, warm, scratch };
         self.answer_with(pairs, answers, kernel, finish)
     }
 
@@ -156,7 +156,7 @@ impl<B: Backend> Batch<B> {
         answers: &mut [impl From<Result<Option<ShapeHit<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(rays.len(), answers.len())?;
-        Body::new(&shape).check()?;
+        Collider::new(&shape).check()?;
         dispatch!(B, |lanes| cast_all(lanes, shape, rays, answers));
         Ok(())
     }
@@ -187,8 +187,8 @@ impl<B: Backend> Batch<B> {
                 *place = finish(index, found);
             }
         });
-        let job = &mut Job(pairs, write);
-        dispatch!(B, |lanes| answer_all(lanes, job, count, &mut kernel));
+        let request = &mut Request(pairs, write);
+        dispatch!(B, |lanes| answer_all(lanes, request, count, &mut kernel));
         Ok(())
     }
 }
@@ -203,10 +203,10 @@ fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
     // One or two rays are faster alone.
     let groups = if R::WIDTH == 1 { 0 } else { rays.len().saturating_sub(2).div_ceil(R::WIDTH) };
     if groups > 0 {
-        let cast = &mut |side: Side<D, R>| {
+        let cast = &mut |body: &Bodies<D, R>| {
             let mut places = answers.chunks_mut(R::WIDTH);
             for rays in rays.chunks(R::WIDTH).take(groups) {
-                let hits = cast_lanes(side, rays);
+                let hits = cast_lanes(body, rays);
                 for (lane, answer) in places.next().into_iter().flatten().enumerate() {
                     *answer = hits.lane(lane).into();
                 }
@@ -221,10 +221,10 @@ fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
 
 /// Casts up to one ray a lane.
 #[inline(always)]
-fn cast_lanes<const D: usize, R: Lanes>(side: Side<D, R>, rays: &[Ray<D>]) -> Hits<D, R> {
+fn cast_lanes<const D: usize, R: Lanes>(body: &Bodies<D, R>, rays: &[Ray<D>]) -> Hits<D, R> {
     outlined!(R, {
         let spare = &Ray::default();
         let lanes = Ray::gather(inline!(|lane| rays.get(lane).unwrap_or(spare)));
-        Hits::new(side.shapes.at(&side.poses()), &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
+        Hits::new(body.shapes.at(&body.poses()), &lanes, Mask::from_bitmask((1 << rays.len()) - 1))
     })
 }

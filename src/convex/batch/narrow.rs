@@ -4,7 +4,7 @@
 //! at fewer, and are out of line, so that their stack is free again when the answers are used.
 
 use super::driver::Kernel;
-use super::kernels::{Contacts, Overlap, Sweep};
+use super::kernels::{Overlap, SignedDistance, Sweep};
 use crate::convex::{Contact, Impact, Motion, Pairs, Scratch, ShapeHit};
 use crate::lanes::backend::Narrow;
 use crate::lanes::{Backend, Lanes, f32x4};
@@ -55,7 +55,11 @@ impl<B: Backend> Batch<B> {
         scratch: &mut [Scratch<VERTICES>],
         answers: Answers<Option<Contact>>,
     ) -> Result<(), Error> {
-        self.narrow().answer(pairs, answers, Contacts { max_distance, warm: &mut [], scratch })
+        self.narrow().answer(
+            pairs,
+            answers,
+            SignedDistance { max_distance, warm: &mut [], scratch },
+        )
     }
 
     #[inline(never)]
@@ -66,7 +70,7 @@ impl<B: Backend> Batch<B> {
         answers: Answers<Option<Contact>>,
     ) -> Result<(), Error> {
         let scratch = &mut [const { Scratch::<TRIANGLE_VERTICES>::new() }];
-        let kernel = Contacts { max_distance, warm: &mut [], scratch };
+        let kernel = SignedDistance { max_distance, warm: &mut [], scratch };
         self.by_fours(pairs, answers, kernel)
     }
 

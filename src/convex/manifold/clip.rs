@@ -22,7 +22,7 @@ fn feature(a: u16, b: u16) -> Feature {
 
 /// A face in the contact's axes.
 #[derive(Default)]
-pub(crate) struct Polygon {
+pub(crate) struct FlatFace {
     pub corners: Vec<(Vector, u16), 16>,
     /// The radius that the surface has across an edge.
     pub roundness: f32,
@@ -62,7 +62,7 @@ pub(crate) fn across(vector: Vector) -> Vector<2> {
     vector.resized()
 }
 
-impl Polygon {
+impl FlatFace {
     #[inline(always)]
     pub(crate) fn edges(&self) -> impl Iterator<Item = (&(Vector, u16), &(Vector, u16))> {
         edges(&self.corners)
@@ -120,7 +120,7 @@ impl Polygon {
 
 /// The corners of the part that two faces share, seen along Z. A corner within `slop` of a border is inside it,
 /// so that faces whose corners coincide keep their own corners' ids.
-pub(crate) fn shared(a: &Polygon, b: &Polygon, slop: f32, candidates: &mut Candidates) {
+pub(crate) fn shared(a: &FlatFace, b: &FlatFace, slop: f32, candidates: &mut Candidates) {
     let a_is_subject = a.corners.len() < b.corners.len();
     let (subject, window) = if a_is_subject { (a, b) } else { (b, a) };
     let mut keep = |at: Vector, height: f32, [of_subject, of_window]: [Feature; 2]| {
@@ -180,8 +180,8 @@ fn along_edge(
 /// The corners of the part of an edge or a face that lies over another face.
 #[inline(always)]
 fn within_face(
-    subject: &Polygon,
-    window: &Polygon,
+    subject: &FlatFace,
+    window: &FlatFace,
     slop: f32,
     mut keep: impl FnMut(Vector, f32, [Feature; 2]),
 ) {

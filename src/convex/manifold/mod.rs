@@ -10,8 +10,8 @@ use crate::convex::solver::witness::Contact;
 use crate::convex::tolerance::{LEAST_LENGTH, span, tolerance};
 use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Body, Face, Kind, Posed, Support};
-use clip::{Candidate, Candidates, INSIDE, Polygon};
+use crate::shape::{Collider, Face, Kind, Posed, Support};
+use clip::{Candidate, Candidates, FlatFace, INSIDE};
 use reduce::spread;
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
@@ -94,19 +94,24 @@ impl<const D: usize> Manifold<D> {
             return Self::of_one_point(contact);
         }
         let (a_face, b_face) = (|along| a.shape.face(along), |along| b.shape.face(along));
-        Self::of_faces((&Body::new(&a), &a_face), (&Body::new(&b), &b_face), contact, max_distance)
+        Self::of_faces(
+            (&Collider::new(&a), &a_face),
+            (&Collider::new(&b), &b_face),
+            contact,
+            max_distance,
+        )
     }
 
     #[inline(never)]
     fn of_faces(
-        (a, a_face): (&Body<D>, &dyn Fn(Vector<D>) -> Face<D>),
-        (b, b_face): (&Body<D>, &dyn Fn(Vector<D>) -> Face<D>),
+        (a, a_face): (&Collider<D>, &dyn Fn(Vector<D>) -> Face<D>),
+        (b, b_face): (&Collider<D>, &dyn Fn(Vector<D>) -> Face<D>),
         contact: &Contact<D>,
         max_distance: f32,
     ) -> Self {
         // Capsules that cross at over fifteen degrees share no stretch.
         let are_rods = D == 3 && a.kind().is(Kind::ROD) && b.kind().is(Kind::ROD);
-        let axis = |body: &Body<D>| body.axes().0[1];
+        let axis = |body: &Collider<D>| body.axes().0[1];
         if are_rods && difference::cross(axis(a), axis(b)).dot(contact.normal).abs() > 0.26 {
             return Self::of_one_point(contact);
         }
@@ -168,17 +173,17 @@ impl<const D: usize> Axes<D> {
     /// The face that a shape turns along the normal (`up` is 1) or against it (-1), with its rounding.
     pub fn face_of(
         &self,
-        posed: &Body<D>,
+        posed: &Collider<D>,
         face: &dyn Fn(Vector<D>) -> Face<D>,
         up: f32,
-    ) -> Polygon {
+    ) -> FlatFace {
         let (own, radius) = (posed.axes(), posed.shape.outline.radius);
         let face = face(own.apply_inverse(self.directions[2] * up));
         let offset = posed.pose.position - self.origin + self.directions[2] * (up * radius);
         let corners = clip::collect(
             face.corners().map(|(point, id)| (self.of(own.apply(point) + offset), id)),
         );
-        let mut polygon = Polygon { corners, roundness: (face.roundness + radius) * self.scale };
+        let mut polygon = FlatFace { corners, roundness: (face.roundness + radius) * self.scale };
         polygon.flatten(up);
         polygon
     }

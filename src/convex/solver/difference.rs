@@ -10,7 +10,7 @@ use crate::convex::method::IS_FIRMWARE;
 use crate::convex::tolerance::{noise, span, tolerance};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Matrix, Rotation, Vector};
-use crate::shape::{Body, Kind, MAX_REACH, Placed, Proxy};
+use crate::shape::{Collider, Kind, MAX_REACH, Placed, Proxy};
 
 /// A point of the difference, and the point of a that it came from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,7 +79,7 @@ pub(crate) struct Difference<'a, const D: usize, R: Lanes = f32> {
 
 impl<'a, const D: usize> Difference<'a, D> {
     #[inline(always)]
-    pub fn of(a: &'a Body<D>, b: &'a Body<D>) -> Self {
+    pub fn of(a: &'a Collider<D>, b: &'a Collider<D>) -> Self {
         Self::placed(a.placed(), b.placed())
     }
 
@@ -91,7 +91,7 @@ impl<'a, const D: usize> Difference<'a, D> {
 
     /// [`of`](Self::of), but in line on every target where the pair `is_typed`, so that its types' constants remove code.
     #[inline(always)]
-    pub fn of_typed(a: &'a Body<D>, b: &'a Body<D>, is_typed: bool) -> Self {
+    pub fn of_typed(a: &'a Collider<D>, b: &'a Collider<D>, is_typed: bool) -> Self {
         if is_typed { Self::new(a.placed(), b.placed()) } else { Self::of(a, b) }
     }
 

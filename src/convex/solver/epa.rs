@@ -3,14 +3,14 @@
 use super::difference::{Difference, Vertex, tangents};
 use super::gjk::{Gjk, Start, Stop};
 use super::growth::Growth;
-use super::polytope::{Plane, Scratch};
+use super::polytope::{FacePlane, Scratch};
 use super::witness::Witness;
 use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask, set_bits};
 use crate::math::Vector;
 
 /// The least support height that a search saw, which always separates, and whether it is proved least.
 #[derive(Clone, Copy)]
-pub(crate) struct Best<const D: usize, R: Lanes> {
+pub(crate) struct Shallowest<const D: usize, R: Lanes> {
     pub normal: Vector<D, R>,
     pub height: R,
     pub proved: R::Mask,
@@ -25,10 +25,13 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
     nearest: &Gjk<D, R>,
     scratch: &mut [Scratch<VERTICES>],
     witness: &mut Witness<D, R>,
-) -> Best<D, R> {
+) -> Shallowest<D, R> {
     let hint = nearest.direction.normalized();
-    let mut best =
-        Best { normal: hint, height: hint.dot(nearest.last.point), proved: Mask::uniform(false) };
+    let mut best = Shallowest {
+        normal: hint,
+        height: hint.dot(nearest.last.point),
+        proved: Mask::uniform(false),
+    };
     let mut growth =
         Growth { polytopes: scratch, places: [0; MAX_WIDTH], normal: hint, distance: R::ZERO };
     let (precision, slack, noise) =
@@ -80,7 +83,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
 
             settled |= growth.each(arrived.bitmask(), |lane, polytope| {
                 let foot = polytope.foot(
-                    Plane { normal: normal.lane(lane), distance: floor.lane(lane) },
+                    FacePlane { normal: normal.lane(lane), distance: floor.lane(lane) },
                     slack.lane(lane),
                 );
                 foot.inspect(|foot| on_a.set_lane(lane, foot.on_a)).is_some()
@@ -103,7 +106,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
 pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
     pair: &Difference<D>,
     polytope: &Scratch<VERTICES>,
-    best: &mut Best<D, f32>,
+    best: &mut Shallowest<D, f32>,
 ) {
     /// Five rounds without gain end the search; a valley rarely gives more than a few with.
     const MAX_ROUNDS: usize = 16;
@@ -138,7 +141,7 @@ pub(crate) fn rescue<const D: usize, const VERTICES: usize>(
 #[inline(never)]
 pub(crate) fn settle_along<const D: usize>(
     pair: &Difference<D>,
-    best: &Best<D, f32>,
+    best: &Shallowest<D, f32>,
     nearest: &mut Gjk<D, f32>,
     witness: &mut Witness<D, f32>,
 ) {
@@ -163,7 +166,7 @@ fn descend<const D: usize>(
     start: Vector<D>,
     spread: f32,
     precision: f32,
-    best: &mut Best<D, f32>,
+    best: &mut Shallowest<D, f32>,
 ) {
     /// A step shrinks the ellipse by at least 12%, so these take it from half a radian to rounding.
     const MAX_STEPS: usize = 112;

@@ -40,7 +40,7 @@ pub struct Scratch<const VERTICES: usize = DEFAULT_VERTICES> {
 
 /// A face's outward unit normal, and its distance from the origin.
 #[derive(Clone, Copy)]
-pub(crate) struct Plane<const D: usize> {
+pub(crate) struct FacePlane<const D: usize> {
     pub normal: Vector<D>,
     pub distance: f32,
 }
@@ -226,12 +226,15 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// The face nearest the origin; the first of equals. Before there are faces, a direction that leads
     /// away from the vertices, which is `hint` from a single one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn nearest<const D: usize, R: Lanes>(&self, hint: Vector<D>) -> Option<Plane<D>> {
+    pub(crate) fn nearest<const D: usize, R: Lanes>(
+        &self,
+        hint: Vector<D>,
+    ) -> Option<FacePlane<D>> {
         if self.vertex_count < D {
             let along = self.point(1) - self.point(0);
             let normal =
                 if self.vertex_count == 1 { hint } else { any_perpendicular(along).normalized() };
-            return Some(Plane { normal, distance: 0.0 });
+            return Some(FacePlane { normal, distance: 0.0 });
         }
         let mut most = R::splat(f32::NEG_INFINITY);
         for block in 0..self.blocks::<R>() {
@@ -270,7 +273,7 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     pub(crate) fn planes_within<const D: usize>(
         &self,
         limit: f32,
-    ) -> impl Iterator<Item = Plane<D>> {
+    ) -> impl Iterator<Item = FacePlane<D>> {
         faces_in(self.faces_where::<Register>(|_, distance| distance.less(Register::splat(limit))))
             .map(|face| self.plane(face))
     }
@@ -278,7 +281,11 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     /// The point of the polytope's surface within `slack` of `plane`'s foot, if a face has one.
     /// A flat side is several faces, and the foot may lie in any of them.
     #[inline(never)]
-    pub(crate) fn foot<const D: usize>(&self, plane: Plane<D>, slack: f32) -> Option<Vertex<D>> {
+    pub(crate) fn foot<const D: usize>(
+        &self,
+        plane: FacePlane<D>,
+        slack: f32,
+    ) -> Option<Vertex<D>> {
         let target = plane.normal * plane.distance;
         let on = |corners: [usize; 3]| {
             let vertex = |index: usize| Vertex {
@@ -350,9 +357,9 @@ impl<const VERTICES: usize> Scratch<VERTICES> {
     }
 
     #[inline(always)]
-    fn plane<const D: usize>(&self, face: usize) -> Plane<D> {
+    fn plane<const D: usize>(&self, face: usize) -> FacePlane<D> {
         let value = |row: usize| self.planes[row].as_flattened()[face % (2 * VERTICES)];
-        Plane { normal: Vector::from_fn(value), distance: value(DISTANCE) }
+        FacePlane { normal: Vector::from_fn(value), distance: value(DISTANCE) }
     }
 
     #[inline(always)]

@@ -7,13 +7,13 @@ use crate::math::{Matrix, Pose};
 
 /// All that a single query knows of a [`Posed`].
 #[derive(Clone, Copy)]
-pub(crate) struct Body<'a, const D: usize> {
+pub(crate) struct Collider<'a, const D: usize> {
     pub shape: Proxy<'a, D>,
     pub pose: &'a Pose<D>,
     prepared: Option<&'a Preparation<D>>,
 }
 
-impl<'a, const D: usize> Body<'a, D> {
+impl<'a, const D: usize> Collider<'a, D> {
     #[inline(always)]
     pub fn new<S: Support<D> + ?Sized>(posed: &'a &Posed<S, D>) -> Self {
         let (outline, kinds) = (posed.shape.outline(), Kinds::splat(posed.shape.kind()));
