@@ -9,6 +9,7 @@ mod standing;
 /// The convex tests' reference, judges and families.
 #[path = "../../tests/convex"]
 pub mod convex {
+    pub mod answers;
     pub mod families;
     pub mod judge;
     pub mod reference;

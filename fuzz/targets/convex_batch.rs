@@ -1,4 +1,5 @@
 //! Every convex batch at every width against the single query, bit for bit, with bad pairs among good ones.
+//! And each way of holding a body against the others.
 
 #![no_main]
 
@@ -8,10 +9,11 @@ use crampon::convex::{self, Indexed, OneToMany, Pairs, Scratch, WarmStart, Zippe
 use crampon::lanes::{Backend, Lanes, Mask, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace, Hull, Rounded, Scaled, Segment, Shape,
-    Sum, Support, Triangle,
+    BaseShape, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace, Hull, Rounded, Scaled,
+    Segment, Shape, Sum, Support, Triangle,
 };
 use crampon::{Batch, Error, QueryError};
+use crampon_fuzz::convex::answers::answers;
 use crampon_fuzz::convex::families::{Any, Kernel};
 use crampon_fuzz::{Input, assert_same};
 
@@ -59,10 +61,12 @@ fn queries<const D: usize, R: Backend>(input: &mut Input) {
         .collect();
 
     // Small hulls are searched in another way where they fill a group.
-    let is_hull = |at: &u32| all[*at as usize].shape.hull_points().is_some();
+    let is_small_hull =
+        |at: u32| all[at as usize].shape.hull_points().is_some_and(|points| points.len() <= 16);
     if query != 0 && input.one_in(4) {
-        indices =
-            indices.into_iter().filter(|pair| pair.iter().any(is_hull)).cycle().take(70).collect();
+        let side = input.below(2);
+        indices.retain(|pair| is_small_hull(pair[side]));
+        indices = indices.into_iter().cycle().take(70).collect();
     }
     let pairs: AnyPairs<D> = match (input.below(4), a.first()) {
         (0, Some(one)) => &OneToMany(one, b),
@@ -158,6 +162,51 @@ fn queries<const D: usize, R: Backend>(input: &mut Input) {
     }
 }
 
+fn base<const D: usize>(shape: Shape<'_, D>) -> BaseShape<Hull<'_, D>, D> {
+    macro_rules! each {
+        ($($variant:ident),*) => {
+            match shape {
+                $(Shape::$variant(shape) => shape.into(),)*
+                _ => unreachable!("a body's core has no wrapper"),
+            }
+        };
+    }
+    each!(Sphere, Capsule, Cuboid, Cylinder, Cone, Ellipsoid, Segment, Triangle, Hull)
+}
+
+/// Rounding and scale inside a `Shape`, and preparing a body, change no bit.
+fn forms<const D: usize>(input: &mut Input) {
+    let (a, b) = input.pair::<D>();
+    let (b, motions) = input.course::<D>(&a, &b);
+    let kernels = [a, b].map(Kernel::<D>::new);
+    let [(a, typed_a), (b, typed_b)] = kernels.each_ref().map(|kernel| {
+        let Any { pose, shape: Rounded { shape, radius } } = kernel.posed();
+        let scale = input.vector::<D>(2.0);
+        let scale = Vector(input.spoil_all(scale));
+        let (held, typed): (Shape<D>, Box<dyn Support<D>>) = match input.below(3) {
+            0 => (shape, Box::new(shape)),
+            1 => {
+                (Rounded { shape: base(shape), radius }.into(), Box::new(Rounded { shape, radius }))
+            }
+            _ => (
+                Rounded { shape: Scaled { shape: base(shape), scale }, radius }.into(),
+                Box::new(Rounded { shape: Scaled { shape, scale }, radius }),
+            ),
+        };
+        (held.at(pose), typed)
+    });
+    let (plain, case) = (answers(&a, &b, motions), (a, b, motions));
+    let typed = answers(&(&*typed_a).at(a.pose), &(&*typed_b).at(b.pose), motions);
+    assert_same("a wrapper in a `Shape`", &plain, &typed, &case);
+    match (a.prepare(), b.prepare()) {
+        (Ok(a), Ok(b)) => assert_same("prepared", &answers(&a, &b, motions), &plain, &case),
+        (first, second) => {
+            assert_same("refusal", &first.err(), &a.bounds().err(), &case);
+            assert_same("refusal", &second.err(), &b.bounds().err(), &case);
+        }
+    }
+}
+
 /// A batch sees a type of shape only through `pack`, so this stands for every query on that type.
 fn packs<S: Support + Debug, R: Lanes>(input: &mut Input, mut shape: impl FnMut(&mut Input) -> S) {
     let shapes: Vec<S> = (0..R::WIDTH).map(|_| shape(input)).collect();
@@ -221,6 +270,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         queries::<2, f32x4>,
         queries::<2, f32x8>,
         queries::<2, f32x16>,
+        forms::<3>,
+        forms::<2>,
         types::<f32x4>,
         types::<f32x8>,
         types::<f32x16>,

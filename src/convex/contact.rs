@@ -140,7 +140,7 @@ fn of_posed<const D: usize>(
         let (pair, mut witness) = (Difference::of(a, b), Witness::new());
         settle_analytic(&pair, pair.valid && !max_distance.is_nan(), &mut witness);
         match witness.settled {
-            true => Ok(finish(&pair, &witness, max_distance, memory.0, true)),
+            true => Ok(finish(a, &pair, &witness, max_distance, memory.0, true)),
             false => general(memory),
         }
     });
@@ -168,12 +168,13 @@ pub(super) fn one<const D: usize>(
             settle_apart(&gjk, true, &mut witness);
             converged = false;
         }
-        Ok(finish(&pair, &witness, max_distance, warm, converged))
+        Ok(finish(a, &pair, &witness, max_distance, warm, converged))
     }))
 }
 
 #[inline(always)]
 fn finish<const D: usize>(
+    a: &Collider<D>,
     pair: &Difference<D>,
     witness: &Witness<D, f32>,
     max_distance: f32,
@@ -182,7 +183,7 @@ fn finish<const D: usize>(
 ) -> Option<Contact<D>> {
     warm.normal = witness.normal;
     is_within(pair, witness, max_distance)
-        .then(inline!(|| witness.contacts(pair).lane(0, converged)))
+        .then(inline!(|| witness.contacts(pair, &a.frame()).lane(0, converged)))
 }
 
 /// The scaled distance between the cores beyond which a pair is not wanted.

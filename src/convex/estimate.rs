@@ -7,7 +7,7 @@ use super::solver::mpr::{self, Portal, Until};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Collider, Posed, Support};
+use crate::shape::{Collider, Frame, Posed, Support};
 
 /// MPR's own account of an overlap.
 ///
@@ -56,14 +56,15 @@ fn by_mpr<const D: usize>(
     when_flat: impl FnOnce(Vector<D>) -> Result<(bool, f32), QueryError>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     let pair = Difference::of_typed(a, b, is_typed);
-    let mut portal = mpr::search(&pair, pair.valid, Until::Surface { fewest: 0 }, is_typed);
+    let mut portal = mpr::search(&pair, pair.valid, (Until::Surface, 0), is_typed);
     if !portal.apart && !portal.overlapping {
         // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
         let is_usable = portal.normal.taxicab_length() > mpr::SHORTEST_NORMAL;
         portal.normal = if is_usable { portal.normal } else { Vector::axis(0) };
         (portal.overlapping, portal.height) = when_flat(portal.normal)?;
     }
-    Ok(portal.overlapping.then(inline!(|| Estimates::new(&pair, &portal).lane(0))))
+    let frame = helper!(|| if is_typed { a.placed().frame() } else { a.frame() });
+    Ok(portal.overlapping.then(inline!(|| Estimates::new(&pair, &frame(), &portal).lane(0))))
 }
 
 /// Whether the shapes overlap, and the scaled height of their difference along `normal`.
@@ -87,16 +88,16 @@ pub(super) struct Estimates<const D: usize, R: Lanes> {
 
 impl<const D: usize, R: Lanes> Estimates<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(pair: &Difference<D, R>, portal: &Portal<D, R>) -> Self {
+    pub fn new(pair: &Difference<D, R>, a: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
         let share = R::ONE / portal.normal.length();
         let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
         let deepest = Vertex::blend(&portal.corners, normal * depth);
         let unscale = R::ONE / pair.scale;
         Self {
             depth: depth * unscale,
-            normal: pair.a_axes.apply(normal),
-            point_a: pair.to_world(deepest.on_a),
-            point_b: pair.to_world(deepest.on_a - deepest.point * unscale),
+            normal: a.axes.apply(normal),
+            point_a: a.to_world(deepest.on_a),
+            point_b: a.to_world(deepest.on_a - deepest.point * unscale),
         }
     }
 

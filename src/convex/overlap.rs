@@ -65,7 +65,7 @@ fn by<const D: usize>(
     if !pair.valid {
         return Some(Err(pair.error()));
     }
-    let (is_known, overlapping) = overlaps(method, &pair, true, is_typed);
+    let (is_known, overlapping) = overlaps(method, &pair, (true, 0), is_typed);
     is_known.then_some(Ok(overlapping))
 }
 
@@ -80,12 +80,12 @@ pub(super) fn by_gjk<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result
     }))
 }
 
-/// Where the answer is known, and where it is yes.
+/// Where the answer is known, and where it is yes. See [`mpr::search`] for `fewest`.
 #[inline(always)]
 pub(super) fn overlaps<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
-    lanes: R::Mask,
+    (lanes, fewest): (R::Mask, u32),
     is_typed: bool,
 ) -> (R::Mask, R::Mask) {
     match method {
@@ -94,7 +94,8 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
         Method::Sat => (lanes, !sat::are_apart(pair)),
         Method::Mpr => {
             let is_plain = lanes & analytic::share_point(pair, is_typed);
-            let portal = mpr::search(pair, lanes & !is_plain, mpr::Until::Origin, is_typed);
+            let portal =
+                mpr::search(pair, lanes & !is_plain, (mpr::Until::Origin, fewest), is_typed);
             (is_plain | portal.apart | portal.overlapping, is_plain | portal.overlapping)
         }
         Method::Gjk => within_radius(pair, lanes),

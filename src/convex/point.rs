@@ -60,7 +60,7 @@ fn closest_by_gjk<const D: usize>(
         settle_apart(&nearest, true, &mut witness);
         match (nearest.near, nearest.converged) {
             (true, _) => Ok(point),
-            (_, true) => Ok(witness.contacts(&pair).point_a),
+            (_, true) => Ok(witness.contacts(&pair, &body.frame()).point_a),
             _ => Err(QueryError::Undecided),
         }
     }))

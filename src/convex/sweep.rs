@@ -12,7 +12,7 @@ use super::solver::witness::{Contacts, Impact, Witness};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Collider, Kind, Placed, Posed, Support};
+use crate::shape::{Collider, Frame, Kind, Posed, Proxy, Support};
 
 /// When two moving shapes first touch, or `None` if they never do. Nothing is too thin or too fast to be met.
 ///
@@ -98,17 +98,18 @@ fn straight<const D: usize>(
 ) -> Result<Option<Impact<D>>, QueryError> {
     let pair = Difference::of(a, b);
     check(&pair, motions)?;
+    let frame = &a.frame();
     let cast = linear_cast::search(
         method,
         &pair,
-        motions[1].translation - motions[0].translation,
+        (motions[1].translation - motions[0].translation, frame),
         1.0,
         true,
     );
     if cast.missed {
         return Ok(None);
     }
-    let contact = touches(a.placed(), &cast, motions[0].translation).lane(0, cast.hit);
+    let contact = touches(&a.shape, frame, &cast, motions[0].translation).lane(0, cast.hit);
     Ok(Some(Impact {
         time: if cast.at_start { 0.0 } else { cast.time },
         contact,
@@ -119,13 +120,19 @@ fn straight<const D: usize>(
 /// The contacts where a cast stopped, with a moved by its share of `a_translation`.
 #[inline(always)]
 pub(super) fn touches<const D: usize, R: Lanes>(
-    a: Placed<D, R>,
+    shape: &Proxy<D, R>,
+    a: &Frame<D, R>,
     cast: &LinearCast<D, R>,
     a_translation: Vector<D, R>,
 ) -> Contacts<D, R> {
-    let (axes, on_a) = (a.axes(), cast.on_a + cast.normal * a.shape.outline.radius);
-    let point = axes.apply(on_a) + a.pose.position + a_translation * cast.time;
-    Contacts { distance: R::ZERO, normal: axes.apply(cast.normal), point_a: point, point_b: point }
+    let on_a = cast.on_a + cast.normal * shape.outline.radius;
+    let point = a.to_world(on_a) + a_translation * cast.time;
+    Contacts {
+        distance: R::ZERO,
+        normal: a.axes.apply(cast.normal),
+        point_a: point,
+        point_b: point,
+    }
 }
 
 /// The normal of a plane that is fixed in one of the shapes, in that shape's frame.
@@ -155,7 +162,7 @@ fn turning<const D: usize>(
     let pair_at = |time: f32| {
         let a_pose = Pose { position: Vector::ZERO, ..a_motion.apply(*a.pose, time) };
         let b_pose = Pose { position: offset + velocity * time, ..b_motion.apply(*b.pose, time) };
-        Difference::placed(a.shape.at(&a_pose), b.shape.at(&b_pose))
+        (Difference::placed(a.shape.at(&a_pose), b.shape.at(&b_pose)), a_pose)
     };
 
     // Positions along the way round by a share of the first span, so no later frame may be judged more finely.
@@ -163,7 +170,7 @@ fn turning<const D: usize>(
 
     let (pair_at, a_motion, b_motion) = (&pair_at, &a_motion, &b_motion);
     advance(|time, plane| {
-        let mut pair = pair_at(time);
+        let (mut pair, a_pose) = pair_at(time);
         if !pair.valid {
             return Err(pair.error());
         }
@@ -192,7 +199,9 @@ fn turning<const D: usize>(
         }
         let gap = -witness.normal.dot(nearest.last.point) - pair.radius;
         let is_touch = nearest.near || gap <= pair.share(0.25);
-        let mut contact = witness.contacts(&pair).lane(0, nearest.near || nearest.converged);
+        let mut contact = witness
+            .contacts(&pair, &a.shape.at(&a_pose).frame())
+            .lane(0, nearest.near || nearest.converged);
         let spins = b_motion.swirl(contact.point_b - (offset + velocity * time))
             - a_motion.swirl(contact.point_a);
         let closing = -(velocity + spins).dot(contact.normal);
@@ -204,7 +213,7 @@ fn turning<const D: usize>(
         let (gap, short) = (gap / pair.scale, pair.share(0.125) / pair.scale);
         let outward = contact.normal.resized();
         let safe_within = move |horizon: f32| {
-            let later = pair_at(time + horizon);
+            let (later, _) = pair_at(time + horizon);
             let apart = (offset + velocity * time)
                 .length()
                 .larger((offset + velocity * (time + horizon)).length());

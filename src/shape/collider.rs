@@ -3,7 +3,7 @@
 use super::{Kind, Kinds, Outline, Posed, Preparation, Proxy, Support};
 use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Matrix, Pose};
+use crate::math::{Matrix, Pose, Vector};
 
 /// All that a single query knows of a [`Posed`].
 #[derive(Clone, Copy)]
@@ -34,6 +34,11 @@ impl<'a, const D: usize> Collider<'a, D> {
     #[inline(always)]
     pub fn placed(&self) -> Placed<'_, 'a, D> {
         Placed { shape: &self.shape, pose: self.pose, prepared: self.prepared }
+    }
+
+    #[inline(always)]
+    pub fn frame(&self) -> Frame<D> {
+        Frame { axes: self.axes(), position: self.pose.position }
     }
 
     /// [`Placed::axes`], of which firmware has one copy.
@@ -72,6 +77,19 @@ impl<'a, const D: usize> Collider<'a, D> {
     }
 }
 
+/// Takes a body's own frame to the world.
+pub(crate) struct Frame<const D: usize, R: Lanes = f32> {
+    pub axes: Matrix<D, R>,
+    pub position: Vector<D, R>,
+}
+
+impl<const D: usize, R: Lanes> Frame<D, R> {
+    #[inline(always)]
+    pub fn to_world(&self, point: Vector<D, R>) -> Vector<D, R> {
+        self.axes.apply(point) + self.position
+    }
+}
+
 /// One shape and one pose a lane. Each method works its answer out, unless the body was prepared.
 #[derive(Clone, Copy)]
 pub(crate) struct Placed<'shape, 'pose, const D: usize, R: Lanes = f32> {
@@ -96,6 +114,11 @@ impl<const D: usize, R: Lanes> Placed<'_, '_, D, R> {
             Some(prepared) => prepared.axes,
             None => self.shape.effect_of(self.pose.rotation).matrix(),
         }
+    }
+
+    #[inline(always)]
+    pub fn frame(&self) -> Frame<D, R> {
+        Frame { axes: self.axes(), position: self.pose.position }
     }
 
     /// The outline's [`reach`](Outline::reach) and [`flaw`](Outline::flaw), and where the rotation is valid.

@@ -55,11 +55,12 @@ impl<const D: usize> Face<D> {
         })
     }
 
-    pub(super) fn map(mut self, function: impl Fn(Vector<D>) -> Vector<D>) -> Self {
+    /// Moves each corner, after which the face lies on no round side.
+    pub(super) fn move_corners(&mut self, function: impl Fn(Vector<D>) -> Vector<D>) {
         for corner in &mut self.corners {
             corner.point = function(corner.point);
         }
-        Self { roundness: 0.0, ..self }
+        self.roundness = 0.0;
     }
 }
 

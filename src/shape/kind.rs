@@ -74,20 +74,25 @@ pub(crate) struct Kinds<R = f32> {
 impl<R: Lanes> Kinds<R> {
     #[inline(always)]
     pub fn splat(kind: Kind) -> Self {
-        Self::gather(inline!(|_| kind))
+        let cores = if R::WIDTH == 1 { R::ZERO } else { R::splat(Self::core_of(kind)) };
+        Self { present: kind, cores }
+    }
+
+    /// Sets every lane's kind, in place.
+    #[inline(always)]
+    pub fn fill(&mut self, mut kind: impl FnMut(usize) -> Kind) {
+        let mut present = Kind(0);
+        for lane in 0..R::WIDTH {
+            let own = kind(lane);
+            present = present.or(own);
+            self.cores.set_lane(lane, Self::core_of(own));
+        }
+        self.present = present;
     }
 
     #[inline(always)]
-    pub fn gather(mut kind: impl FnMut(usize) -> Kind) -> Self {
-        let mut kinds = Self { present: Kind(0), cores: R::ZERO };
-        for lane in 0..R::WIDTH {
-            let own = kind(lane);
-            kinds.present = kinds.present.or(own);
-            if R::WIDTH > 1 {
-                kinds.cores.set_lane(lane, Self::as_lane(own.0 & !Kind::ROUNDED.0));
-            }
-        }
-        kinds
+    fn core_of(kind: Kind) -> f32 {
+        Self::as_lane(kind.0 & !Kind::ROUNDED.0)
     }
 
     /// A float that keeps the bits' order, and takes no conversion.

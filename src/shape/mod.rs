@@ -26,7 +26,7 @@ mod support;
 mod wrapper;
 
 pub use any::{BaseShape, Shape};
-pub(crate) use collider::{Collider, Placed};
+pub(crate) use collider::{Collider, Frame, Placed};
 pub use face::Face;
 pub(crate) use face::insert;
 pub use half_space::HalfSpace;
@@ -38,7 +38,7 @@ pub(crate) use outline::MAX_REACH;
 pub use outline::Outline;
 pub use prepared::{Checked, Preparation, Prepared};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
-pub(crate) use proxy::{Function, Proxy};
+pub(crate) use proxy::Proxy;
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]
 pub use stored::OwnedShape;

@@ -2,43 +2,33 @@
 
 use super::kind::{Kind, Kinds};
 use super::{Outline, Posed, Support};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::{Rotation, Vector};
 
 /// The support function of the cores that have no formula.
 pub(crate) trait Farthest<const D: usize, R: Lanes> {
     /// The direction comes as separate numbers, which are passed in registers. In the plane `z` is not used.
-    fn along(&self, x: R, y: R, z: R, wanted: R::Mask) -> Vector<D, R>;
+    /// Each wanted lane has its bit.
+    fn along(&self, x: R, y: R, z: R, wanted: u32) -> Vector<D, R>;
 }
 
 impl<const D: usize, R: Lanes> dyn Farthest<D, R> + '_ {
     #[inline(always)]
     pub fn farthest(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vector<D, R> {
-        self.along(direction[0], direction[1], direction[D - 1], wanted)
+        self.along(direction[0], direction[1], direction[D - 1], wanted.bitmask())
     }
 }
 
 /// Through a reference, since the shape itself may be a trait object.
 impl<const D: usize, S: Support<D> + ?Sized> Farthest<D, f32> for &Posed<S, D> {
-    fn along(&self, x: f32, y: f32, z: f32, _: bool) -> Vector<D> {
+    fn along(&self, x: f32, y: f32, z: f32, _: u32) -> Vector<D> {
         self.shape.support(Vector([x, y, z]).resized())
-    }
-}
-
-/// A [`Packed::support`](super::Packed::support).
-pub(crate) struct Function<F>(pub F);
-
-impl<const D: usize, R: Lanes, F: Fn(Vector<D, R>, R::Mask) -> Vector<D, R>> Farthest<D, R>
-    for Function<F>
-{
-    fn along(&self, x: R, y: R, z: R, wanted: R::Mask) -> Vector<D, R> {
-        R::enter(inline!(|| (self.0)(Vector([x, y, z]).resized(), wanted)))
     }
 }
 
 /// Stands in where every core has a formula.
 impl<const D: usize, R: Lanes> Farthest<D, R> for () {
-    fn along(&self, _: R, _: R, _: R, _: R::Mask) -> Vector<D, R> {
+    fn along(&self, _: R, _: R, _: R, _: u32) -> Vector<D, R> {
         Vector::ZERO
     }
 }

@@ -1,7 +1,7 @@
 //! The SIMD search for the best of a slice of points.
 
 use super::hulls::Lists;
-use crate::lanes::{Batch, Best, Lanes, Mask, Register, backend::Narrow, f32x4, set_bits};
+use crate::lanes::{Batch, Best, Lanes, Machine, Mask, Register, backend::Narrow, f32x4, set_bits};
 use crate::math::Vector;
 
 /// The first of the points that are farthest along `direction`. The CPU's best registers search them, once there are
@@ -14,13 +14,15 @@ pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>
         points: &[[f32; D]],
         direction: Vector<D>,
     ) -> usize {
-        best_point_in::<D, R::Register>(points, Height(direction))
+        // One load of two components would have to wait for their separate stores.
+        best_point_in::<D, R::Register>(points, Height(direction.map(Machine::kept_apart)))
     }
     point_at(
         points,
         match points.len() {
             count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
-            _ => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
+            ..=16 => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
+            _ => dispatch!(Best, |lanes| best_in(lanes, points, direction)),
         },
     )
 }

@@ -1,7 +1,7 @@
 //! The trait behind every convex query.
 
 use super::{Face, Kind, Outline, Preparation};
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, Mask, set_bits};
 use crate::math::{Pose, Vector};
 
 /// A convex shape in `D` dimensions. One method gives it every query, batches included.
@@ -84,9 +84,7 @@ pub trait Support<const D: usize = 3> {
             Outline::gather(|lane| shape(lane).outline()),
             inline!(move |direction: Vector<D, R>, wanted: R::Mask| {
                 let mut found = Vector::ZERO;
-                for lane in wanted.indices() {
-                    found.set_lane(lane, shape(lane % R::WIDTH).support(direction.lane(lane)));
-                }
+                ask_each(shape, &direction, wanted.bitmask(), &mut found);
                 found
             }),
         )
@@ -99,6 +97,19 @@ pub trait Support<const D: usize = 3> {
         Self: Sized,
     {
         Posed { pose: pose.into(), shape: self }
+    }
+}
+
+/// Out of line, the lanes stay in memory. In registers, each change of one would wait for a store.
+#[inline(never)]
+fn ask_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
+    shape: impl Fn(usize) -> &'a S,
+    directions: &Vector<D, R>,
+    wanted: u32,
+    found: &mut Vector<D, R>,
+) {
+    for lane in set_bits(wanted.into()) {
+        found.set_lane(lane, shape(lane % R::WIDTH).support(directions.lane(lane)));
     }
 }
 

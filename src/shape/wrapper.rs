@@ -121,7 +121,9 @@ fn scaled<const D: usize, R: Lanes>(
 /// Of a shape's faces at its farthest point, the one that best faces `direction` once the shape is scaled.
 ///
 /// A scale changes angles, so that need not be the face which the shape itself picks. The others are found by
-/// asking again along what is left of the direction without the normals seen so far.
+/// asking again along what is left of the direction without the normals seen so far. It is out of line, so that
+/// its faces are not on the stack while a hull's is found.
+#[inline(never)]
 fn flattest_face<const D: usize>(
     shape: &impl Support<D>,
     scale: Vector<D>,
@@ -159,12 +161,13 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
         scaled(single(&self.shape), self.scale).outline
     }
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        let face = match self.shape.hull_points() {
+        let mut face = match self.shape.hull_points() {
             Some(points) => hull_face::find(points, self.scale, &self.outline(), direction),
             None => flattest_face(&self.shape, self.scale, direction),
         };
         let rounding = direction.times(self.scale).normalized() * self.shape.outline().radius;
-        face.map(inline!(|point| (point + rounding).times(self.scale)))
+        face.move_corners(|point| (point + rounding).times(self.scale));
+        face
     }
     #[inline(always)]
     fn kind(&self) -> Kind {
@@ -215,12 +218,13 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
     /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
     fn face(&self, direction: Vector<D>) -> Face<D> {
         let (a, b) = (self.0.face(direction), self.1.face(direction));
-        let (face, shift) = if a.corners.len() >= b.corners.len() {
+        let (mut face, shift) = if a.corners.len() >= b.corners.len() {
             (a, self.1.support(direction))
         } else {
             (b, self.0.support(direction))
         };
-        face.map(inline!(|point| point + shift))
+        face.move_corners(|point| point + shift);
+        face
     }
     #[inline(always)]
     fn pack<'a, R: Lanes>(

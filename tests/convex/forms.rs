@@ -2,44 +2,15 @@
 
 use crampon::convex::{self, Motion};
 use crampon::math::{Pose, Rotation, Vector};
-use crampon::ray::Ray;
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, HalfSpace, Hull, Posed, Rounded, Scaled, Shape, Sphere,
-    Support, Triangle,
+    Capsule, Cone, Cuboid, Cylinder, Hull, Rounded, Scaled, Shape, Sphere, Support, Triangle,
 };
 use crampon::{Batch, QueryError};
 use fastrand::Rng;
 
 use crate::COUNT;
+use crate::answers::answers;
 use crate::families::{self, FAMILIES, Kernel, collision_course, in_cube};
-
-/// Every single query's answer. Debug text tells apart any two floats but NaNs.
-fn answers<const D: usize>(
-    a: &Posed<impl Support<D>, D>,
-    b: &Posed<impl Support<D>, D>,
-    [first, second]: [Motion<D>; 2],
-) -> String {
-    let (point, ground) =
-        (b.pose.position, HalfSpace { point: a.pose.position, normal: Vector::axis(1) });
-    format!(
-        "{:#?}",
-        (
-            (convex::overlap(a, b), convex::distance(a, b), convex::estimate_penetration(a, b)),
-            (
-                convex::contact(a, b),
-                convex::manifold(a, b, 0.01),
-                convex::sweep(a, first, b, second)
-            ),
-            (
-                a.contains(point),
-                a.closest_point(point),
-                a.bounds(),
-                a.cast(&Ray::new(point, second.translation))
-            ),
-            (ground.contact(b, 0.01), ground.manifold(b, 0.01), ground.sweep(b, second)),
-        )
-    )
-}
 
 fn prepared_matches<const D: usize>() {
     let mut rng = Rng::with_seed(21);

@@ -1,6 +1,7 @@
 //! The convex queries against an independent `f64` reference, and against each other's bits.
 
 mod accuracy;
+mod answers;
 mod batches;
 mod exact;
 mod families;

@@ -59,6 +59,7 @@ pub fn posed<const D: usize>(body: &Any<D>, make_hull: MakeHull<D>) -> Posed<D> 
             );
             (Kind::Hull, posed.shape.r#as)
         }
+        _ => unreachable!("a body's core has no wrapper"),
     };
     posed.shape =
         crampon_c::shape::Shape { kind: kind as u32, r#as: data, rounding: body.shape.radius };

@@ -78,6 +78,7 @@ impl<'a, S: Support> Clusters<'a, S> {
         self.least > if distance < -slop { -f32::MIN_POSITIVE } else { distance.larger(0.0) + slop }
     }
 
+    #[inline(never)]
     pub fn add(&mut self, share: &Share) {
         self.least = self.least.lesser(share.deepest.distance);
         if let Some(cluster) = self.open.iter_mut().find(|cluster| cluster.takes(share.normal)) {
@@ -95,6 +96,7 @@ impl<'a, S: Support> Clusters<'a, S> {
         }
     }
 
+    #[inline(never)]
     pub fn finish(&mut self) {
         for cluster in &self.open {
             (self.visit)(&cluster.manifold(self.visitor));

@@ -51,13 +51,13 @@ impl Table {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Queue {
     pub places: [u16; MAX_WIDTH],
-    pub length: u32,
+    pub length: u16,
 }
 
 impl Queue {
     /// A bit for each place that is taken.
     pub fn lanes(&self) -> u32 {
-        (1 << (self.length % u32::BITS)) - 1
+        (1 << (u32::from(self.length) % u32::BITS)) - 1
     }
 
     /// Adds a pair, and hands all on once there are `width`.

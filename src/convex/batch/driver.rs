@@ -7,7 +7,7 @@ use crate::QueryError;
 use crate::convex::method::{Method, Query};
 use crate::convex::solver::difference::Difference;
 use crate::lanes::{Batch, Lanes, MAX_WIDTH, Mask, set_bits};
-use crate::shape::{Collider, Columns};
+use crate::shape::{Collider, Frame};
 
 /// Up to one pair a lane, all for one method. Spare lanes repeat a pair.
 pub(super) struct Group<'a, const D: usize, R: Lanes> {
@@ -28,15 +28,21 @@ impl<'a, const D: usize, R: Lanes> Group<'a, D, R> {
         let lanes = difference.valid & self.lanes;
         (difference, lanes)
     }
+
+    /// The first bodies' frames. They are loaded again, since no search has stack to spare for them.
+    #[inline(always)]
+    pub fn frame(&self) -> Frame<D, R> {
+        self.bodies[0].shapes.at(&self.bodies[0].poses()).frame()
+    }
 }
 
 /// A query in its two forms, which give the same bits.
 pub(super) trait Kernel<const D: usize> {
     type Found: Copy + Default;
     const QUERY: Query;
-    /// Whether [`lanes`](Self::lanes) leaves many where the group [`may_defer`](Group::may_defer).
+    /// Whether MPR in [`lanes`](Self::lanes) leaves many where the group [`may_defer`](Group::may_defer).
     const DEFERS: bool = false;
-    /// Whether it has stack to spare for [`Columns`].
+    /// Whether it has stack to spare for [`Columns`](crate::shape::Columns).
     const COPIES_HULLS: bool = false;
 
     /// Writes the answers of the lanes that it can over the defaults, and returns them. Rare cases are left to [`one`](Self::one).
@@ -125,6 +131,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R
             let may_defer = K::DEFERS && length >= 4 * R::WIDTH;
             self.start = start;
             let answer = &mut |method, queue: &Queue| {
+                let may_defer = may_defer && method == Method::Mpr;
                 let left = self.answer_group(method, queue, may_defer);
                 for lane in set_bits(left.into()).filter(|_| may_defer) {
                     deferred.push(queue.places[lane % MAX_WIDTH], R::WIDTH, |full| {
@@ -170,11 +177,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R
                 kernel.lanes(&group, &mut found).bitmask()
             }));
         };
-        if const { K::COPIES_HULLS } {
-            source.load(indices, Some((&mut Columns::new(), &mut Columns::new())), solve);
-        } else {
-            source.load(indices, None, solve);
-        }
+        source.load(indices, K::COPIES_HULLS, solve);
         // Only now, so that what the caller makes of an answer has the kernel's stack.
         sink.write(indices, answered, &found);
         answered

@@ -31,12 +31,17 @@ pub(super) struct Overlap<const COPIES_HULLS: bool>;
 impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULLS> {
     type Found = bool;
     const QUERY: Query = Query::Overlap;
+    const DEFERS: bool = true;
     const COPIES_HULLS: bool = COPIES_HULLS;
 
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [bool]) -> R::Mask {
         let (pair, lanes) = group.difference();
-        let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes, false);
+        // The few lanes that need a search wait for a full group, unless that would load their hulls again.
+        let defers =
+            group.may_defer && !pair.a.kinds.present.or(pair.b.kinds.present).is(Kind::OTHER);
+        let fewest = if defers { R::WIDTH as u32 / 2 } else { 0 };
+        let (known, overlapping) = overlap::overlaps(group.method, &pair, (lanes, fewest), false);
         // By way of floats, which the compiler packs into bytes at once.
         let signs = R::select(overlapping, R::ONE, R::ZERO);
         for (found, sign) in found.iter_mut().take(R::WIDTH).zip(signs.as_slice()) {
@@ -63,9 +68,9 @@ impl<const D: usize> Kernel<D> for Estimate {
         let (pair, lanes) = group.difference();
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
-        let portal = mpr::search(&pair, lanes, Until::Surface { fewest }, false);
+        let portal = mpr::search(&pair, lanes, (Until::Surface, fewest), false);
         if portal.overlapping.any() {
-            let estimates = Estimates::new(&pair, &portal);
+            let estimates = Estimates::new(&pair, &group.frame(), &portal);
             give(found, portal.overlapping, inline!(|lane| estimates.lane(lane)));
         }
         portal.apart | portal.overlapping
@@ -150,7 +155,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for SignedDistance<'_, D, 
             }
         }
         in_own_frame::<R>(inline!(|| {
-            let (contacts, known) = (witness.contacts(&pair), witness.settled);
+            let (contacts, known) = (witness.contacts(&pair, &group.frame()), witness.settled);
             let within = known & contact::is_within(&pair, &witness, limit);
             give(found, within, inline!(|lane| contacts.lane(lane, true)));
         }));
@@ -202,14 +207,18 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
             return straight;
         }
         let (pair, lanes) = group.difference();
-        let cast = linear_cast::search(group.method, &pair, motion, R::ONE, lanes & straight);
-        // Loaded again, since the search has no stack to spare for what only its answer needs.
-        let contacts = sweep::touches(a.shapes.at(&a.poses()), &cast, translation(0));
-        give(
-            found,
-            cast.hit,
-            inline!(|lane| Impact::new(cast.time.lane(lane), contacts.lane(lane, true))),
+        let cast = linear_cast::search(
+            group.method,
+            &pair,
+            (motion, &group.frame()),
+            R::ONE,
+            lanes & straight,
         );
+        in_own_frame::<R>(inline!(|| {
+            let contacts = sweep::touches(a.shapes, &group.frame(), &cast, translation(0));
+            let impact = |lane| Impact::new(cast.time.lane(lane), contacts.lane(lane, true));
+            give(found, cast.hit, impact);
+        }));
         cast.missed | cast.hit
     }
 

@@ -2,9 +2,9 @@
 
 use super::buckets::{Buckets, Indices};
 use super::pairs::Pairs;
-use crate::lanes::{Lanes, f32x4};
+use crate::lanes::{Lanes, Mask, f32x4};
 use crate::math::{Pose, Vector};
-use crate::shape::{Columns, Function, Hulls, Kind, Kinds, Packed, Posed, Proxy, Support};
+use crate::shape::{Columns, Hulls, Kind, Packed, Posed, Proxy, Support};
 
 /// The first or the second body of one pair a lane.
 pub(super) struct Bodies<'a, const D: usize, R: Lanes> {
@@ -25,13 +25,8 @@ pub(super) trait Source<const D: usize, R: Lanes, const WIDTH: usize> {
     /// Puts the `count` pairs from `start` on into their buckets.
     fn sort(&self, start: usize, count: usize, buckets: &mut Buckets);
 
-    /// Shows the pair at each lane's index. Small hulls are copied into the room, if there is any.
-    fn load(
-        &self,
-        indices: Indices,
-        room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
-        visit: &mut dyn FnMut([&Bodies<D, R>; 2]),
-    );
+    /// Shows the pair at each lane's index. If it `copies_hulls`, small ones go into [`Columns`].
+    fn load(&self, indices: Indices, copies_hulls: bool, visit: &mut dyn FnMut([&Bodies<D, R>; 2]));
 }
 
 impl<const D: usize, R: Lanes, const WIDTH: usize, P: Pairs<D> + ?Sized> Source<D, R, WIDTH>
@@ -44,7 +39,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, P: Pairs<D> + ?Sized> Source<
     fn load(
         &self,
         indices: Indices,
-        room: Option<(&mut Columns<D, R>, &mut Columns<D, R>)>,
+        copies_hulls: bool,
         visit: &mut dyn FnMut([&Bodies<D, R>; 2]),
     ) {
         let Some(any) = self.pair(0) else { return };
@@ -52,8 +47,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, P: Pairs<D> + ?Sized> Source<
         for lane in 0..R::WIDTH {
             (first[lane], second[lane]) = self.pair(indices.of(lane)).unwrap_or(any);
         }
-        let (a_room, mut b_room) = room.unzip();
-        load(&first, a_room, &mut |a| load(&second, b_room.take(), &mut |b| visit([a, b])));
+        load(&first, copies_hulls, &mut |a| load(&second, copies_hulls, &mut |b| visit([a, b])));
     }
 }
 
@@ -73,7 +67,21 @@ fn sort<const D: usize>(
 #[inline(always)]
 pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
     bodies: &[&Posed<S, D>; WIDTH],
-    room: Option<&mut Columns<D, R>>,
+    copies_hulls: bool,
+    visit: &mut dyn FnMut(&Bodies<D, R>),
+) {
+    let points = &|lane: usize| bodies[lane % WIDTH].shape.hull_points().unwrap_or_default();
+    if copies_hulls && !points(0).is_empty() && Columns::<D, R>::can_hold(points) {
+        Columns::with(points, &mut |columns| load_with(bodies, Some(columns), visit));
+    } else {
+        load_with(bodies, None, visit);
+    }
+}
+
+#[inline(always)]
+fn load_with<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
+    bodies: &[&Posed<S, D>; WIDTH],
+    columns: Option<&Columns<D, R>>,
     visit: &mut dyn FnMut(&Bodies<D, R>),
 ) {
     R::call(inline!(move || {
@@ -81,16 +89,17 @@ pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
         let shape = |lane: usize| &bodies[lane % WIDTH].shape;
         // Each part is out of line and works in place, so that neither rows nor copies stay on the stack.
         R::call(inline!(|| {
-            let (kinds, mut rows) =
-                (Kinds::gather(inline!(|lane| shape(lane).kind())), [f32x4::ZERO; WIDTH]);
-            for lane in 0..R::WIDTH {
-                poses[lane] = &bodies[lane].pose;
-                if !kinds.has(Kind::OTHER) {
-                    let outline = shape(lane).outline();
+            let mut rows = [f32x4::ZERO; WIDTH];
+            shapes.kinds.fill(inline!(|lane| {
+                let Posed { pose, shape } = bodies[lane];
+                poses[lane] = pose;
+                let kind = shape.kind();
+                if !kind.is(Kind::OTHER) {
+                    let outline = shape.outline();
                     rows[lane] = outline.half_extents.padded(outline.radius).into();
                 }
-            }
-            shapes.kinds = kinds;
+                kind
+            }));
             (shapes.outline.half_extents, shapes.outline.radius) =
                 Vector::from_rows(inline!(|lane| rows[lane].into()));
         }));
@@ -98,15 +107,21 @@ pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
         if shape(0).is_primitive() || !shapes.kinds.has(Kind::OTHER) {
             return visit(&Bodies { shapes: &shapes, poses });
         }
-        let mut function = None;
+        let lists = &|lane| shape(lane).hull_points().unwrap_or_default();
+        let (mut function, mut listed) = (None, 0);
         R::call(inline!(|| {
             let Packed { outline, support } = S::pack::<R>(shape);
-            (shapes.outline, function) = (outline, Some(Function(support)));
+            (shapes.outline, function) = (outline, Some(support));
+            for lane in 0..R::WIDTH {
+                listed |= u32::from(!lists(lane).is_empty()) << lane;
+            }
         }));
-        if let Some(function) = &function {
-            let points = &|lane| shape(lane).hull_points().unwrap_or_default();
-            let hulls = Hulls::new(points, function, room);
-            shapes.other = &hulls;
+        if let Some(support) = &function {
+            let rest = &|direction: &Vector<D, R>, wanted, found: &mut Vector<D, R>| {
+                R::enter(inline!(|| *found = support(*direction, Mask::from_bitmask(wanted))));
+            };
+            let hulls = Hulls { lists, listed, rest };
+            shapes.other = columns.map_or(&hulls, |columns| columns);
             visit(&Bodies { shapes: &shapes, poses });
         }
     }));

@@ -212,7 +212,7 @@ fn cast_all<const D: usize, R: Lanes, S: Support<D>>(
                 }
             }
         };
-        load(&[shape; MAX_WIDTH], None, cast);
+        load(&[shape; MAX_WIDTH], false, cast);
     }
     for (ray, answer) in rays.iter().zip(answers).skip(groups * R::WIDTH) {
         *answer = shape.cast(ray).into();

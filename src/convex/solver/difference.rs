@@ -60,9 +60,6 @@ impl<const D: usize, R: Lanes> Vertex<D, R> {
 pub(crate) struct Difference<'a, const D: usize, R: Lanes = f32> {
     pub a: &'a Proxy<'a, D, R>,
     pub b: &'a Proxy<'a, D, R>,
-    /// From a's frame to the world.
-    pub a_axes: Matrix<D, R>,
-    pub a_position: Vector<D, R>,
     /// From b's frame to a's.
     pub b_axes: Matrix<D, R>,
     pub b_position: Vector<D, R>,
@@ -119,11 +116,12 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
             (a_flaw + b_flaw).equals(R::ZERO) & (a_reach + b_reach).less(R::splat(MAX_REACH));
         let is_placed = offset.taxicab_length().less(R::splat(MAX_REACH)) & a_turns & b_turns;
 
-        let (a_axes, is_ball) = (first.axes(), first.shape.is(Kind::BALL));
+        let is_ball = first.shape.is(Kind::BALL);
         let (mut b_rotation, mut b_position) =
             (second.shape.effect_of(second.pose.rotation), offset);
         if (!is_ball).any() {
-            let seen = (first.pose.rotation.inverse() * b_rotation, a_axes.apply_inverse(offset));
+            let seen =
+                (first.pose.rotation.inverse() * b_rotation, first.axes().apply_inverse(offset));
             (b_rotation, b_position) = match is_ball.any() {
                 true => (
                     Rotation::select(is_ball, b_rotation, seen.0),
@@ -136,8 +134,6 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         Self {
             a: first.shape,
             b: second.shape,
-            a_axes,
-            a_position: first.pose.position,
             b_axes: if is_known { second.axes() } else { b_rotation.matrix() },
             b_position,
             scale,
@@ -205,12 +201,6 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
     #[inline(always)]
     pub fn share(&self, share: f32) -> R {
         self.tolerance * R::splat(share)
-    }
-
-    /// Takes a point from a's frame to the world.
-    #[inline(always)]
-    pub fn to_world(&self, point: Vector<D, R>) -> Vector<D, R> {
-        self.a_axes.apply(point) + self.a_position
     }
 }
 

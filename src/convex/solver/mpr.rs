@@ -38,27 +38,31 @@ pub(crate) struct Portal<const D: usize, R: Lanes> {
 pub(crate) enum Until {
     /// Until the origin is behind it.
     Origin,
-    /// Until it lies on the surface. If the first step leaves only `fewest` lanes, those are left undecided.
-    Surface { fewest: u32 },
+    /// Until it lies on the surface.
+    Surface,
     /// Until it lies on the surface where the ray leaves, however shallow the ray's angle.
     Exit,
 }
 
 /// Runs MPR from the shapes' inner points. Firmware has it in line only where the pair `is_typed`, as two primitives,
-/// which saves a third of the instructions.
+/// which saves a third of the instructions. If the first step leaves only `fewest` lanes, those stay undecided.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn search<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     lanes: R::Mask,
-    until: Until,
+    (until, fewest): (Until, u32),
     is_typed: bool,
 ) -> Portal<D, R> {
     let (v0, to_surface) = (pair.inner(), until != Until::Origin);
     let (mut portal, open) = match is_typed {
-        true => {
-            push(pair, inline!(|normal, open| pair.support_in_line(normal, open)), v0, lanes, until)
-        }
-        false => push_from(pair, None, v0, lanes, until),
+        true => push(
+            pair,
+            inline!(|normal, open| pair.support_in_line(normal, open)),
+            v0,
+            lanes,
+            (until, fewest),
+        ),
+        false => push_from(pair, None, v0, lanes, (until, fewest)),
     };
     let unproved =
         lanes & !portal.apart & !portal.overlapping & !(open & Mask::uniform(to_surface));
@@ -81,7 +85,13 @@ pub(crate) fn exit<const D: usize, R: Lanes>(
     ray: Vector<D, R>,
     lanes: R::Mask,
 ) -> (Portal<D, R>, R::Mask) {
-    push_from(pair, Some(origin), Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit)
+    push_from(
+        pair,
+        Some(origin),
+        Vertex { point: -ray, on_a: Vector::ZERO },
+        lanes,
+        (Until::Exit, 0),
+    )
 }
 
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
@@ -90,7 +100,7 @@ fn push_from<const D: usize, R: Lanes>(
     origin: Option<Vector<D, R>>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
-    until: Until,
+    until: (Until, u32),
 ) -> (Portal<D, R>, R::Mask) {
     push(pair, inline!(|normal, open| pair.support_from(origin, normal, open)), v0, lanes, until)
 }
@@ -102,7 +112,7 @@ fn push<const D: usize, R: Lanes>(
     support: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
-    until: Until,
+    (until, fewest): (Until, u32),
 ) -> (Portal<D, R>, R::Mask) {
     let to_surface = until != Until::Origin;
     let ray = -v0.point;
@@ -111,8 +121,7 @@ fn push<const D: usize, R: Lanes>(
         Portal { corners: [v0, v0, v0], normal: ray, height: R::ZERO, apart: no, overlapping: no };
     let (mut open, mut found) = (lanes, no);
     // Only the estimate brings rounded shapes here.
-    let is_round =
-        pair.radius.greater(R::ZERO) & Mask::uniform(matches!(until, Until::Surface { .. }));
+    let is_round = pair.radius.greater(R::ZERO) & Mask::uniform(until == Until::Surface);
     let near = pair.share(if to_surface { 0.5 } else { 0.25 });
 
     for step in 0..MAX_STEPS {
@@ -158,10 +167,7 @@ fn push<const D: usize, R: Lanes>(
         }
 
         if step == 0 {
-            if let Until::Surface { fewest } = until
-                && R::WIDTH > 1
-                && open.bitmask().count_ones() <= fewest
-            {
+            if R::WIDTH > 1 && open.bitmask().count_ones() <= fewest {
                 break;
             }
             open = open & !portal.begin(ray, &beyond, open, near);

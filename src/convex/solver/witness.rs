@@ -3,6 +3,7 @@
 use super::difference::{Difference, likely_needed};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
+use crate::shape::Frame;
 
 /// How two shapes stand to each other: apart, touching or overlapping. All is in the world's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -88,15 +89,15 @@ impl<const D: usize, R: Lanes> Witness<D, R> {
 
     /// Adds the shapes' rounding, and goes to the world's frame.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    pub fn contacts(&self, pair: &Difference<D, R>) -> Contacts<D, R> {
+    pub fn contacts(&self, pair: &Difference<D, R>, a: &Frame<D, R>) -> Contacts<D, R> {
         let distance = (self.distance - pair.radius) / pair.scale;
-        let normal = pair.a_axes.apply(self.normal);
-        let from_a = pair.a_axes.apply(self.on_a) + normal * pair.a.outline.radius;
+        let normal = a.axes.apply(self.normal);
+        let from_a = a.axes.apply(self.on_a) + normal * pair.a.outline.radius;
         Contacts {
             distance,
             normal,
-            point_a: from_a + pair.a_position,
-            point_b: (from_a + normal * distance) + pair.a_position,
+            point_a: from_a + a.position,
+            point_b: (from_a + normal * distance) + a.position,
         }
     }
 }

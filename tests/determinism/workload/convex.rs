@@ -3,13 +3,13 @@
 use core::hint::black_box;
 
 use crampon::Batch;
+use crampon::QueryError;
 use crampon::convex::{
-    Contact, Manifold, Motion, Pairs, Scratch, WarmStart, contact, distance, estimate_penetration,
-    manifold, overlap, sweep,
+    Contact, Motion, Scratch, WarmStart, contact, distance, estimate_penetration, manifold,
+    overlap, sweep,
 };
 use crampon::math::{Pose, Vector};
 use crampon::shape::{HalfSpace, OwnedHull, Posed, Prepared, Rounded, Scaled, Shape, Sum, Support};
-use crampon::{Error, QueryError};
 
 use super::Work;
 use super::random::{Pair, Random};
@@ -121,8 +121,15 @@ pub fn solid(work: &mut Work) {
     row!(work.batch("batch contact", pair, blank(), |pairs, out| {
         batch.contact(pairs, margin(), black_box(&mut scratch[..]), out)
     }));
+    let warm = &mut [WarmStart::COLD; super::BATCH];
     row!(work.batch("batch manifold", pair, blank(), |pairs, out| {
-        manifolds(pairs, &mut scratch[..], out)
+        Batch::new().manifold(
+            pairs,
+            margin(),
+            black_box(&mut warm[..]),
+            black_box(&mut scratch[..]),
+            out,
+        )
     }));
     row!(work.batch("batch sweep", pair, blank(), |pairs, out| {
         batch.sweep(pairs, black_box(&motions), out)
@@ -151,8 +158,15 @@ pub fn flat(work: &mut Work) {
     row!(work.single("2D sweep", moving, |((a, b), [first, second])| sweep(a, *first, b, *second)));
     row!(work.single("2D shape ray", aimed, |(shape, ray)| shape.cast(ray)));
     let scratch = &mut [const { <Scratch>::new() }; 2];
+    let warm = &mut [WarmStart::COLD; super::BATCH];
     row!(work.batch("2D batch manifold", pair, blank(), |pairs, out| {
-        manifolds(pairs, &mut scratch[..], out)
+        Batch::new().manifold(
+            pairs,
+            margin(),
+            black_box(&mut warm[..]),
+            black_box(&mut scratch[..]),
+            out,
+        )
     }));
 }
 
@@ -168,15 +182,6 @@ fn moving<'a, const D: usize>(
     motions[0].translation = motions[0].translation * 0.125;
     b.pose.position -= motions[1].translation;
     ((a, b), motions)
-}
-
-fn manifolds<const D: usize>(
-    pairs: &(impl Pairs<D> + ?Sized),
-    scratch: &mut [Scratch],
-    answers: &mut [Result<Option<Manifold<D>>, QueryError>],
-) -> Result<(), Error> {
-    let warm = &mut [WarmStart::COLD; super::BATCH];
-    Batch::new().manifold(pairs, margin(), black_box(warm), black_box(scratch), answers)
 }
 
 fn ground(random: &mut Random) -> HalfSpace {

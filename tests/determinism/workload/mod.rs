@@ -24,8 +24,8 @@ use random::Random;
 
 /// Ordinary inputs for each row. A quarter as many awkward ones follow them.
 const SAMPLES: usize = 64;
-/// The length of a batch: one whole group of the widest lanes, and a part of one.
-const BATCH: usize = 23;
+/// The length of a batch: enough to be sorted by kinds, which takes the most stack, and no multiple of a width.
+const BATCH: usize = 71;
 
 /// Runs every row, and returns the hash of all their answers.
 pub fn run(observer: &mut dyn Observer) -> Digest {
@@ -140,7 +140,7 @@ impl<'a> Work<'a> {
     ) {
         let make = |random: &mut Random| [(); BATCH].map(|()| make(random));
         let blank = [(); BATCH].map(|()| blank.clone());
-        self.row(name, 4, BATCH, make, blank, |inputs, answers| {
+        self.row(name, 2, BATCH, make, blank, |inputs, answers| {
             query(black_box(inputs), black_box(answers))
         });
     }

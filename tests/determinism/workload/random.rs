@@ -4,8 +4,8 @@ use crampon::convex::{Motion, overlap};
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::ray::Ray;
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Point, Posed, Segment, Shape, Sphere,
-    Support, Triangle,
+    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Point, Posed, Rounded, Scaled, Segment,
+    Shape, Sphere, Support, Triangle,
 };
 
 pub type Pair<A, B, const D: usize = 3> = (Posed<A, D>, Posed<B, D>);
@@ -56,7 +56,7 @@ impl Random {
 
     /// Any built-in shape; a hull has from 4 to 24 of these points.
     pub(super) fn shape<'a, const D: usize>(&mut self, points: &'a [[f32; D]; 24]) -> Shape<'a, D> {
-        match self.below(12) {
+        match self.below(14) {
             0 => Point.into(),
             1 => Sphere { radius: self.size() }.into(),
             2 => Capsule { radius: self.size(), half_height: self.size() }.into(),
@@ -66,6 +66,11 @@ impl Random {
             6 => Segment { vertices: [self.vector(1.0), self.vector(1.0)] }.into(),
             7 => self.triangle().into(),
             8 | 9 => Hull::new(&points[self.below(21) as usize..]).expect("finite points").into(),
+            10 => Rounded { shape: self.cuboid(), radius: 0.125 }.into(),
+            11 => {
+                let hull = Hull::new(points).expect("finite points");
+                Scaled { shape: hull, scale: self.cuboid().half_extents }.into()
+            }
             _ => self.cuboid().into(),
         }
     }

@@ -33,7 +33,7 @@ pub fn rows(work: &mut Work) {
     let (batch, mut random) = (Batch::new(), Random::new());
     let (first, plane, _) = sided(&mut random);
     let triangles = [(); SET].map(|()| random.triangle());
-    let some = black_box(&triangles[..BATCH]);
+    let some = &black_box([(); BATCH].map(|()| random.triangle()));
     let parallelogram = |random: &mut Random| sided(random).2;
     row!(work.batch("batch rays on patch", ray, Hit::MISS, |rays, hits| {
         batch.rays_on_patch(rays, &plane, hits)
