@@ -1,6 +1,7 @@
 //! A batch gives the single query's bits, at every width and slice length, in the caller's order.
 
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use crampon::convex::{self, Indexed, OneToMany, Scratch, WarmStart, Zipped};
 use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
@@ -230,12 +231,13 @@ fn a_sweep_that_ends_just_short_is_the_same_in_a_batch() {
     });
 }
 
-fn hulls_match<const D: usize, R: Backend>(most: usize) {
+fn hulls_match<const D: usize, R: Backend>(sizes: &RangeInclusive<usize>) {
     let (batch, mut rng) = (Batch::<R>::default(), Rng::with_seed(8));
     // On a lattice and often unturned, so that points tie.
     let point = |rng: &mut Rng| [(); D].map(|()| rng.i8(-2..3).into());
-    let clouds: Vec<Vec<[f32; D]>> =
-        (0..600).map(|_| (0..rng.usize(2..=most)).map(|_| point(&mut rng)).collect()).collect();
+    let clouds: Vec<Vec<[f32; D]>> = (0..600)
+        .map(|_| (0..rng.usize(sizes.clone())).map(|_| point(&mut rng)).collect())
+        .collect();
     let hulls: Vec<_> = clouds
         .iter()
         .map(|cloud| {
@@ -258,10 +260,11 @@ fn hulls_match<const D: usize, R: Backend>(most: usize) {
 
 #[test]
 fn hulls_searched_across_lanes_give_the_single_bits() {
-    for most in [9, 18] {
-        hulls_match::<3, f32x16>(most);
-        hulls_match::<3, UpTo<512>>(most);
-        hulls_match::<2, f32x4>(most);
+    // A group is searched across lanes only if all of its hulls have 4 to 16 points.
+    for sizes in &[4..=9, 4..=16, 3..=17] {
+        hulls_match::<3, f32x16>(sizes);
+        hulls_match::<3, UpTo<512>>(sizes);
+        hulls_match::<2, f32x4>(sizes);
     }
 }
 

@@ -305,3 +305,20 @@ fn a_capsule_level_with_a_face_or_an_edge_is_as_far_as_its_axis() {
         }
     }
 }
+
+/// The triangle and the line between the centres lie in a plane of the cube's symmetry, so that line runs along the
+/// edges of MPR's portals. It leaves through the side that it heads for fastest.
+#[test]
+fn the_estimate_follows_a_centre_line_that_grazes_its_portals() {
+    let cube = Cuboid::new([1.0; 3]).at([0.0; 3]);
+    for (axis, signs, size) in
+        (0..24).flat_map(|case| [0.5, 0.75, 0.9].map(|size| (case % 3, case / 3, size)))
+    {
+        let far = Vector::<3>::from_fn(|own| if signs >> own & 1 == 0 { -size } else { size });
+        let points = [far.0, (Vector::axis(axis) * far[axis]).0, [0.0; 3], [0.0; 3]];
+        let triangle = Hull::new(&points).unwrap().at([0.0; 3]);
+        let found = estimate_penetration(&triangle, &cube).unwrap().unwrap();
+        let outward = -far[axis].signum() * found.normal[axis];
+        assert!((found.depth - 1.0).abs() < 1e-4 && outward > 0.9999, "{points:?}: {found:?}");
+    }
+}

@@ -226,8 +226,15 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
             let divider = cross(ray, beyond.point);
             let (side1, side2, side3) =
                 (divider.dot(v1.point), divider.dot(v2.point), divider.dot(v3.point));
-            let (past1, past2, past3) =
+            let (mut past1, mut past2, mut past3) =
                 (side1.greater(R::ZERO), side2.greater(R::ZERO), side3.greater(R::ZERO));
+            // Some corner must count as past the plane. Where the ray runs along a portal's edge, two may lie in it.
+            let is_one_sided = open & found & !(past1 | past2 | past3);
+            if is_one_sided.any() {
+                let is_level = helper!(|side: R| is_one_sided & side.equals(R::ZERO));
+                (past1, past2, past3) =
+                    (past1 | is_level(side1), past2 | is_level(side2), past3 | is_level(side3));
+            }
             // Note 3, discovering: the origin is outside a side of (v0, v1, v2, new), so that side comes next.
             // Note 4, refining: the new point splits the portal in three, and the ray passes through one.
             let first_half = (found & past1) | (!found & !side1.less(R::ZERO));
