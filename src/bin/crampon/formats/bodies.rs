@@ -26,10 +26,10 @@ pub enum Form {
 
 /// An origin near a pair, and its shapes relative to that.
 pub fn to_local(a: &Body<f64>, b: &Body<f64>) -> (Origin, Body, Body) {
-    let outlines = [a.outline(), b.outline()];
-    let corners = |it: &Outline| [-it.reach, it.reach].map(|step| it.placed.map(|at| at + step));
-    let bounds = Bounds::around(outlines.iter().flat_map(corners));
-    let [first, second] = outlines;
+    let cubes = [a.cube(), b.cube()];
+    let corners = |it: &Cube| [-it.reach, it.reach].map(|step| it.placed.map(|at| at + step));
+    let bounds = Bounds::around(cubes.iter().flat_map(corners));
+    let [first, second] = cubes;
     // The kernel's own bound on the error in a distance.
     let offset = Bounds::around([first.placed, second.placed]).extent();
     let allowed_error =
@@ -41,8 +41,8 @@ pub fn to_local(a: &Body<f64>, b: &Body<f64>) -> (Origin, Body, Body) {
     (origin, a.to_local(own(first.center), origin), b.to_local(own(second.center), origin))
 }
 
-/// A cube of about a shape's size.
-struct Outline {
+/// Stands for a shape, and has about its size.
+struct Cube {
     /// Its centre in the shape's own frame, and in the file's.
     center: [f64; 3],
     placed: [f64; 3],
@@ -51,7 +51,7 @@ struct Outline {
 }
 
 impl Body<f64> {
-    fn outline(&self) -> Outline {
+    fn cube(&self) -> Cube {
         let longest = |[x, y, z]: [f32; 3]| x.max(y).max(z).into();
         let (center, half_size) = match self.form {
             Form::Sphere { radius } => ([0.0; 3], radius.into()),
@@ -69,7 +69,7 @@ impl Body<f64> {
                 (bounds.center(), 0.5 * bounds.extent())
             }
         };
-        Outline { center, placed: self.place(center), reach: half_size + f64::from(self.rounding) }
+        Cube { center, placed: self.place(center), reach: half_size + f64::from(self.rounding) }
     }
 
     /// The same shape with `own` as the zero of its own frame, and `origin` as that of the world.
