@@ -89,13 +89,16 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
         let method = Method::of(Query::Sweep, kind, Kind::BALL);
         let is_rod = method == Method::Analytic && kind.is(Kind::RODS);
         let cast = if is_rod || kind == Kind::BOX {
-            let (half, slack) = (outline.half_extents, noise(span(body.measures().0, from)));
-            let (from, heading) = (axes.apply_inverse(from), axes.apply_inverse(heading));
+            // Brought near one, so that the squares of a ray beside a point do not vanish.
+            let span = span(body.measures().0, from);
+            let scale = span.inverse_binade();
+            let (half, slack) = (outline.half_extents * scale, noise(span * scale));
+            let (from, heading) = (axes.apply_inverse(from * scale), axes.apply_inverse(heading));
             let mut entry = match is_rod {
-                true => Entry::into_rod(half[1], outline.radius, slack, from, heading),
+                true => Entry::into_rod(half[1], outline.radius * scale, slack, from, heading),
                 false => Entry::into_box(half, slack, from, heading),
             };
-            entry.time = entry.time * unit;
+            entry.time = entry.time / scale * unit;
             LinearCast::of_entry(
                 &entry,
                 ray.max - start,

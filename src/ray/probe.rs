@@ -11,16 +11,20 @@ use crate::math::{Aabb, Vector};
 const REACH_PADDING: f32 = 128.0 * ROUNDING;
 /// And by this share of the origin's own coordinate, which covers the rounding of the offsets.
 const ORIGIN_PADDING: f32 = 8.0 * ROUNDING;
-/// A direction's components are raised to this share of the longest, which bends the ray by less
-/// than the padding and keeps zero out of the divisor.
+/// And by this much, which covers the least tolerance of a ray against a convex shape, even one without size.
+const LEAST_PADDING: f32 = 1e-35;
+/// A [`LOOSE`] probe's components are raised to this share of the longest, which keeps zero out of the divisor.
+/// Within the tree's reach, that bends the ray by less than the padding.
 const LEAST_SHARE: f32 = ROUNDING / 256.0;
 
-/// Times round the same way on every target, so that a caller's visitor sees one order everywhere.
+/// Times round the same way on every target, so that a caller's visitor sees one order everywhere. The ray is
+/// not bent, so it can follow a box without end.
 pub(crate) const STEADY: bool = true;
 /// Times round whichever way is faster, for searches whose answer does not depend on the order.
 pub(crate) const LOOSE: bool = false;
 
-/// The time at which a plane across each axis is reached, as `coordinate * rate + offset`.
+/// The time at which a plane across each axis is reached, as `coordinate * rate + offset` if [`LOOSE`], and
+/// as `(coordinate + offset) * rate` if [`STEADY`], where the rate may be infinite.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock<R: Lanes = f32> {
     pub rate: Vector<3, R>,
@@ -31,7 +35,7 @@ impl<R: Lanes> Clock<R> {
     #[inline(always)]
     fn time<const IS_STEADY: bool>(&self, axis: usize, sides: Vector<3, R>) -> R {
         let (side, rate, offset) = (sides[axis], self.rate[axis], self.offset[axis]);
-        if IS_STEADY { side * rate + offset } else { side.loose_mul_add(rate, offset) }
+        if IS_STEADY { (side + offset) * rate } else { side.loose_mul_add(rate, offset) }
     }
 }
 
@@ -58,9 +62,18 @@ pub(crate) fn latest<R: Lanes>(d: R, time_per_d: R) -> R {
 }
 
 impl<R: Lanes> Probe<R> {
-    /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// A box of the given half extents whose centre follows a valid ray, through a tree with these bounds. It is [`LOOSE`].
+    #[inline(always)]
     pub fn new(ray: &Ray<3, R>, half_extents: Vector<3, R>, bounds: &Aabb) -> Self {
+        Self::new_as::<LOOSE>(ray, half_extents, bounds)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new_as<const IS_STEADY: bool>(
+        ray: &Ray<3, R>,
+        half_extents: Vector<3, R>,
+        bounds: &Aabb,
+    ) -> Self {
         let reach = Aabb::splat(bounds).reach(ray.origin);
         let length = ray.direction.max_norm();
         let scale = length.larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
@@ -68,7 +81,7 @@ impl<R: Lanes> Probe<R> {
         let time_per_d = scale.inverse_binade() * R::splat(0.5);
         // A swept box meets things while its centre is farther off than the reach, and bends that much more.
         let bend = half_extents.max_norm() * R::splat(4.0 * LEAST_SHARE);
-        let padding = reach * R::splat(REACH_PADDING) + (bend + R::splat(f32::MIN_POSITIVE));
+        let padding = reach * R::splat(REACH_PADDING) + (bend + R::splat(LEAST_PADDING));
         // Where a time could overflow, all times become NaN, and so every box is met.
         let farthest = ray.origin.max_norm() + reach + half_extents.max_norm();
         let padding =
@@ -76,11 +89,15 @@ impl<R: Lanes> Probe<R> {
         let (mut entry, mut exit) = (Clock::default(), Clock::default());
         for axis in 0..3 {
             let (origin, step, half) = (ray.origin[axis], ray.direction[axis], half_extents[axis]);
-            let rate = R::ONE / (step * scale).abs().larger(least).copysign(step);
             let lead = half + padding + (origin.abs() + half) * R::splat(ORIGIN_PADDING);
-            let lead = lead.copysign(step);
-            (entry.rate[axis], entry.offset[axis]) = (rate, -(origin + lead) * rate);
-            (exit.rate[axis], exit.offset[axis]) = (rate, (lead - origin) * rate);
+            let (lead, pace) = (lead.copysign(step), (step * scale).abs());
+            let rate = R::ONE / if IS_STEADY { pace } else { pace.larger(least) }.copysign(step);
+            // A step that has underflowed says nothing of when its slab is reached.
+            let is_lost = step.abs().greater(R::ZERO) & pace.less(R::splat(f32::MIN_POSITIVE));
+            let factor =
+                if IS_STEADY { R::select(is_lost, R::splat(f32::NAN), R::ONE) } else { rate };
+            (entry.rate[axis], entry.offset[axis]) = (rate, -(origin + lead) * factor);
+            (exit.rate[axis], exit.offset[axis]) = (rate, (lead - origin) * factor);
         }
         // What stands still is in one place for all of its range, so that range is the one time zero.
         let moves = length.greater(R::ZERO);
@@ -137,12 +154,16 @@ impl<R: Lanes> Probe<R> {
 }
 
 impl Probe {
-    /// [`Probe::new`] for a caller's unchecked input.
+    /// A [`STEADY`] probe from a caller's unchecked input.
     #[inline(always)]
     pub fn checked(ray: &Ray, half_extents: Vector, bounds: &Aabb) -> Result<Self, QueryError> {
         ray.check()?;
         let is_box = half_extents.0.iter().all(|half| (0.0..f32::INFINITY).contains(half));
-        if is_box { Ok(Self::new(ray, half_extents, bounds)) } else { Err(QueryError::BadShape) }
+        if is_box {
+            Ok(Self::new_as::<STEADY>(ray, half_extents, bounds))
+        } else {
+            Err(QueryError::BadShape)
+        }
     }
 
     /// Bit `i` is set if the probe moves backwards along axis `i`.

@@ -168,3 +168,17 @@ fn a_box_that_stands_still_meets_what_it_stands_on_over_any_range() {
         assert_eq!(found.len(), count, "from {min} to {max}");
     }
 }
+
+#[test]
+fn a_ray_stays_in_a_box_without_end_however_far_it_runs() {
+    let mut tree = Tree::new([Block::ZERO; Tree::blocks_needed(1)]);
+    tree.rebuild(1, |_| Aabb::new([0.0, -1.0, -1.0], [f32::INFINITY, 1.0, 1.0])).unwrap();
+    let meets =
+        |ray: Ray| tree.along(&ray, Vector::ZERO, |_| Break::<(), f32>(())).unwrap().is_some();
+    for start in [0.0, 1e6, 1e12, 1e30, f32::MAX] {
+        let from = |y: f32| Ray::new([0.0, y, 0.0], [1.0, 0.0, 0.0]).within(start, f32::INFINITY);
+        assert!(meets(from(0.5)) && !meets(from(1.5)), "{start}");
+    }
+    // It comes in from the side after 1e9, just under the top.
+    assert!(meets(Ray::new([0.0, 0.99, -2.0], [1.0, 0.0, 1e-9])));
+}

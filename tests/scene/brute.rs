@@ -285,3 +285,18 @@ fn of_meshes_that_a_ray_meets_at_once_the_one_in_the_lowest_slot_is_named() {
         assert_eq!(hit.handle, lowest, "{ray:?}");
     }
 }
+
+#[test]
+fn a_ray_that_all_but_meets_a_point_gets_the_answer_of_that_point_alone() {
+    let (mut slots, mut blocks) = ([Slot::EMPTY; 1], [Block::ZERO; Scene::blocks_needed(1)]);
+    let mut scene: Scene = Scene::new(&mut slots, &mut blocks).unwrap();
+    let point = Shape::from(Sphere { radius: 0.0 }).at([0.0; 3]);
+    scene.insert(Item::shape(point)).unwrap();
+    let hits = (0..40).filter(|&halvings| {
+        let ray = Ray::new([0.0, 1e-30 * 0.5f32.powi(halvings), 0.0], [1.0, 0.0, 0.0]);
+        let is_hit = point.cast(&ray).unwrap().is_some();
+        assert_eq!(scene.any_hit(&ray, ALL_LAYERS), Ok(is_hit), "{ray:?}");
+        is_hit
+    });
+    assert!((1..40).contains(&hits.count()));
+}
