@@ -322,3 +322,26 @@ fn the_estimate_follows_a_centre_line_that_grazes_its_portals() {
         assert!((found.depth - 1.0).abs() < 1e-4 && outward > 0.9999, "{points:?}: {found:?}");
     }
 }
+
+/// In the plane, MPR's first two points can both be on one side of the line between the centres.
+#[test]
+fn the_estimate_in_the_plane_has_the_side_that_the_centre_line_leaves_by() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..2000 {
+        let mut angles = [(); 7].map(|()| std::f32::consts::TAU * rng.f32());
+        angles.sort_by(f32::total_cmp);
+        let corners = angles.map(|angle| Vector([4.0 * angle.cos(), angle.sin()]));
+        // Repeats pull the hull's centre towards one corner.
+        let points = [&corners.map(|corner| corner.0)[..], &[corners[0].0; 9]].concat();
+        let hull = Hull::new(&points).unwrap();
+        let centre = hull.outline().inner;
+        let aim = (corners[rng.usize(..7)] + corners[rng.usize(..7)] * 2.0) / 3.0;
+        let (line, inside) = (aim - centre, centre + (aim - centre) * 0.25);
+        let found = estimate_penetration(&hull.at([0.0; 2]), &Point.at(inside)).unwrap().unwrap();
+        let exit = inside + line * (found.depth / line.dot(found.normal));
+        for (from, to) in corners.into_iter().zip(corners.into_iter().cycle().skip(1)) {
+            let beyond = (from - to).perpendicular().normalized().dot(exit - from);
+            assert!(beyond < 0.01, "{corners:?} {inside:?}: {found:?}");
+        }
+    }
+}

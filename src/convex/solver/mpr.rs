@@ -172,8 +172,7 @@ fn push<const D: usize, R: Lanes>(
             }
             open = open & !portal.begin(ray, &beyond, open, near);
         } else if D == 2 {
-            portal.keep_edge_on_ray(ray, &beyond, open);
-            found = open | found;
+            found = portal.keep_edge_on_ray(ray, &beyond, open, found);
         } else {
             found = portal.keep_face_on_ray(ray, &beyond, open, found, step == 1, to_surface);
         }
@@ -250,15 +249,26 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
         found
     }
 
-    /// The same step in the plane, where `v1` is right of the ray and `v2` left of it.
+    /// The same step in the plane, where `v1` is right of the ray and `v2` left of it. Until there is a point on
+    /// each side, both are the last one.
     #[inline(always)]
-    fn keep_edge_on_ray(&mut self, ray: Vector<D, R>, beyond: &Vertex<D, R>, open: R::Mask) {
+    fn keep_edge_on_ray(
+        &mut self,
+        ray: Vector<D, R>,
+        beyond: &Vertex<D, R>,
+        open: R::Mask,
+        found: R::Mask,
+    ) -> R::Mask {
         let [v1, v2, v3] = &mut self.corners;
         let is_left = left_of(ray).dot(beyond.point).greater(R::ZERO);
-        v1.replace(open & !is_left, beyond);
-        v2.replace(open & is_left, beyond);
+        let found = found | (open & (is_left ^ left_of(ray).dot(v1.point).greater(R::ZERO)));
+        v1.replace(open & !(found & is_left), beyond);
+        v2.replace(open & (!found | is_left), beyond);
         *v3 = *v2;
-        self.normal = Vector::select(open, left_of(v1.point - v2.point), self.normal);
+        let from_v0 = Vector::select(is_left, -ray - beyond.point, beyond.point + ray);
+        let edge = Vector::select(found, v1.point - v2.point, from_v0);
+        self.normal = Vector::select(open, left_of(edge), self.normal);
+        found
     }
 
     /// Where some mean of v0 and the corners lies within `slack` of the origin.
