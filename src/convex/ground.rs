@@ -173,6 +173,8 @@ impl<const D: usize> HalfSpace<D> {
             point_b: lowest + pose.position,
         };
         let limit = R::splat(max_distance) + noise(body.measures().0);
-        (contacts, lanes & distance.finite(), distance.at_most(limit))
+        // The point on the plane is not finite if the distance is not, and can also overflow alone.
+        let valid = lanes & contacts.point_a.is_finite();
+        (contacts, valid, distance.at_most(limit))
     }
 }

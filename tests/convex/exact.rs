@@ -345,3 +345,10 @@ fn the_estimate_in_the_plane_has_the_side_that_the_centre_line_leaves_by() {
         }
     }
 }
+
+#[test]
+fn a_ground_contact_whose_point_overflows_is_refused() {
+    let ground = HalfSpace::new([f32::MIN; 2], [-0.01, -1.0]);
+    let ball = Sphere { radius: 1.0 }.at([0.0, f32::MIN]);
+    assert_eq!(ground.contact(&ball, 0.0), Err(QueryError::BadPlacement));
+}
