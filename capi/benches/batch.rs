@@ -9,7 +9,8 @@ use crampon::math::{Pose, Rotation};
 use crampon::ray::{Hit, Ray};
 use crampon::scene::{Block, Mesh, MeshHit};
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, Hull, Posed, Rounded, Shape, Sphere, Support, Triangle,
+    BaseShape, Capsule, Cone, Cuboid, Cylinder, Hull, Posed, Rounded, Shape, Sphere, Support,
+    Triangle,
 };
 use crampon::{Batch, QueryError};
 use crampon_c::convex::solid;
@@ -27,9 +28,18 @@ fn point(random: &mut Rng, reach: f32) -> [f32; 3] {
 }
 
 /// One of the first `kinds` kinds, of which the last is a hull.
-fn body<'a>(random: &mut Rng, kinds: u8, points: &'a [[f32; 3]]) -> Posed<Shape<'a>> {
+fn body<'a, S>(random: &mut Rng, kinds: u8, points: &'a [[f32; 3]]) -> Posed<S>
+where
+    S: Support
+        + From<Cuboid>
+        + From<Sphere>
+        + From<Capsule>
+        + From<Cylinder>
+        + From<Cone>
+        + From<Hull<'a>>,
+{
     let sizes @ [radius, half_height, _] = point(random, 0.375).map(|size| size + 0.625);
-    let shape: Shape = match random.u8(..kinds) {
+    let shape: S = match random.u8(..kinds) {
         0 => Cuboid::new(sizes).into(),
         1 => Sphere { radius }.into(),
         2 => Capsule { radius, half_height }.into(),
@@ -66,12 +76,14 @@ fn answers<T: Clone, C>() -> (Vec<Result<T, QueryError>>, Vec<C>) {
 
 fn convex(family: &str, kinds: u8, random: &mut Rng) {
     let points: Vec<_> = (0..16).map(|_| point(random, 1.0)).collect();
-    let bodies: Vec<_> = (0..2 * COUNT).map(|_| body(random, kinds, &points)).collect();
-    // A C shape has the layout of a rounded one.
-    let in_c: Vec<_> = bodies
-        .iter()
+    let twin = &mut random.clone();
+    let bodies: Vec<Posed<Shape>> = (0..2 * COUNT).map(|_| body(random, kinds, &points)).collect();
+    // A C shape has the layout of a rounded base shape.
+    let in_c: Vec<_> = (0..2 * COUNT)
+        .map(|_| body::<BaseShape<Hull>>(twin, kinds, &points))
         .map(|body| Rounded { shape: body.shape, radius: 0.0 }.at(body.pose))
         .collect();
+    assert_eq!(size_of_val(&in_c[0]), size_of::<crampon_c::shape::Posed<3>>());
     let (a, b) = (in_c.as_ptr().cast(), in_c[COUNT..].as_ptr().cast());
     let (ours, batch) = (Zipped(&bodies[..COUNT], &bodies[COUNT..]), Batch::new());
     let pairs = Pairs { a, a_count: COUNT, b, b_count: COUNT, indices: null(), count: COUNT };
