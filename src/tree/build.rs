@@ -9,7 +9,7 @@ use wide::bytemuck::cast_slice_mut;
 
 use super::layout::{FAN, LINKS, Layout, Link, MAX_DEPTH, MAX_ITEMS, Node};
 use crate::Error;
-use crate::lanes::Block;
+use crate::lanes::{Best, Block, backend::Narrow};
 use crate::math::{Aabb, Vector};
 
 const BINS: usize = 16;
@@ -141,7 +141,7 @@ fn divide<const ROWS: usize>(
             too_big.reduce(|best, group| if urgency(group) > urgency(best) { group } else { best });
         let Some(group) = most_urgent else { break };
         let run = records.get_mut(group.first..group.first + group.count).unwrap_or_default();
-        let best = if evenly { None } else { cut(run) };
+        let best = if evenly { None } else { dispatch!(Narrow<Best>, |_lanes| cut(run)) };
         let (count, [area, other_area]) = best.unwrap_or((group.count / 2, [group.area; 2]));
         newest =
             Cluster { first: group.first + count, count: group.count - count, area: other_area };
@@ -192,19 +192,20 @@ impl Bin {
     /// A leaf costs the same however full it is. But later cuts seldom fill every leaf, so the count of
     /// leaves is mostly smoothed; that spares a tenth of the visits to them.
     fn cost(&self) -> f32 {
-        self.area() * (3 * self.count + FAN * self.count.div_ceil(FAN) + 3 * FAN / 2) as f32
+        self.area() * (3 * self.count + FAN * self.count.div_ceil(FAN) + 3 * FAN / 2) as u32 as f32
     }
 }
 
 /// Sorts the records into two groups, and returns the first one's count and both areas; or `None`
 /// if their centres coincide.
+#[inline(always)]
 fn cut<const ROWS: usize>(records: &mut [Record<ROWS>]) -> Option<(usize, [f32; 2])> {
     let centers = Aabb::around(records.iter().map(|record| box_in(record).center()));
     let per_length = (centers.max - centers.min).map(|length| (BINS as f32 - 0.01) / length);
-    // An axis without length gives NaN, which becomes bin 0.
+    // An axis without length gives NaN, which becomes bin 0. Without AVX-512, a cast to 64 bits takes longer.
     let bins_of = |record: &Record<ROWS>| {
         let offset = box_in(record).center() - centers.min;
-        offset.zip(per_length, |a, b| a * b).0.map(|bin| (bin as usize).min(BINS - 1))
+        offset.zip(per_length, |a, b| a * b).0.map(|bin| usize::from(bin as u8).min(BINS - 1))
     };
     let mut bins = [[Bin::EMPTY; BINS]; 3];
     for record in &*records {
