@@ -280,3 +280,22 @@ fn a_hull_of_any_length_gives_the_first_of_its_farthest_points() {
         assert_eq!(Hull::new(&points).unwrap().support(along.map(f32::from).into()).0, first);
     }
 }
+
+#[test]
+fn a_batch_never_asks_for_a_pair_past_the_count() {
+    struct Strict([Posed<Sphere>; 100]);
+    impl convex::Pairs for Strict {
+        type A = Sphere;
+        type B = Sphere;
+        fn count(&self) -> Result<usize, crampon::Error> {
+            Ok(self.0.len())
+        }
+        fn pair(&self, index: usize) -> Option<(&Posed<Sphere>, &Posed<Sphere>)> {
+            Some((&self.0[0], &self.0[index]))
+        }
+    }
+    let balls = std::array::from_fn(|step| Sphere { radius: 0.75 }.at([step as f32, 0.0, 0.0]));
+    let mut answers = [Ok(false); 100];
+    Batch::new().overlap(&Strict(balls), &mut answers).unwrap();
+    assert_eq!(answers, std::array::from_fn(|step| Ok(step < 2)));
+}

@@ -63,7 +63,9 @@ fn sort<const D: usize>(
     /// So many pairs are on their way from memory while a group is solved. That saves a tenth beyond the L2 cache.
     const AHEAD: usize = 32;
     buckets.fill(count, |place| {
-        if let Some((a, b)) = pairs.pair(start + place + AHEAD) {
+        if place + AHEAD < count
+            && let Some((a, b)) = pairs.pair(start + place + AHEAD)
+        {
             prefetch(from_ref(&a.pose), 0);
             prefetch(from_ref(&a.shape), 0);
             prefetch(from_ref(&b.pose), 0);
