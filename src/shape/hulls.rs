@@ -51,6 +51,7 @@ impl<const D: usize, R: Lanes> Farthest<D, R> for Columns<D, R> {
 }
 
 impl<const D: usize, R: Lanes> Columns<D, R> {
+    /// Whether every lane has a small hull.
     #[inline(never)]
     pub fn can_hold(lists: Lists<D>) -> bool {
         (0..R::WIDTH).all(|lane| (4..=FEW_POINTS).contains(&lists(lane).len()))

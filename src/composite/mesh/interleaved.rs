@@ -1,4 +1,4 @@
-//! Rays that go their own ways.
+//! Incoherent rays, traced interleaved.
 //!
 //! One ray's walk mostly waits, on mispredicted branches and on memory. So many rays are kept in
 //! flight, each with its own short stack, and take their steps in rounds whose loops do not branch
@@ -99,7 +99,7 @@ impl Flight {
         )
     }
 
-    /// Ends the ray at `d`. Only the top row of its stack is thinned; what waits below is merely visited in vain.
+    /// Ends the ray at `d`. Only the top row of its stack is culled; children below it cost a needless visit.
     #[inline(always)]
     fn shorten<R: Lanes>(&mut self, d: f32, packing: Packing) {
         let (mut probe, height) = (self.probe(), usize::from(self.height));
@@ -168,7 +168,7 @@ fn take_least(top: &mut [u32; FLOOR]) -> u32 {
     least as u32
 }
 
-/// Answers the `least` rays, and the runs after them up to one that is a bundle. Returns where that starts.
+/// Answers the `least` rays, and goes on until the next are coherent enough for a packet. Returns where those start.
 #[inline(always)]
 pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
     job: &mut Job<G, F>,

@@ -72,12 +72,13 @@ impl<'a, S: Support> Clusters<'a, S> {
         cluster.is_some_and(|cluster| cluster.deepest.distance <= distance + cluster.slop)
     }
 
-    /// Whether no contact is as near as this one, or none is an overlap though this one is.
+    /// Whether the clusters miss this contact: they have no overlap though it is one, or nothing as near.
     pub fn lack(&self, share: &Share) -> bool {
         let (distance, slop) = (share.deepest.distance, share.slop);
         self.least > if distance < -slop { -f32::MIN_POSITIVE } else { distance.larger(0.0) + slop }
     }
 
+    /// Out of line, as is [`finish`](Self::finish), so that a manifold takes stack only while it is made.
     #[inline(never)]
     pub fn add(&mut self, share: &Share) {
         self.least = self.least.lesser(share.deepest.distance);

@@ -1,4 +1,4 @@
-//! Telling a surface's real contacts from those that come of its being cut into triangles.
+//! Rejects ghost contacts: those with the internal edges that come of cutting a surface into triangles.
 //!
 //! A normal is real at a point of the surface if no triangle through that point rises along it. Triangles
 //! are found by place, so winding, unshared corners and T-junctions make no difference. A triangle that lies
@@ -62,7 +62,7 @@ impl<S: Support> Visitor<'_, S> {
     }
 
     /// Whether a shape that reaches under a triangle's plane only grazes a corner at which the surface ends or
-    /// folds away. Each triangle there may pass it on to another, though it is free to leave sideways.
+    /// folds away. There every triangle's normal may be rejected, though a sideways move does free the shape.
     #[inline(never)]
     pub fn grazes_rim(&self, facet: &Facet, contact: &Contact) -> bool {
         let (point, slop) = (contact.point_a, facet.slop);
@@ -147,7 +147,7 @@ fn screens(facet: &Facet, eye: Vector, sight: &Ray, hit: &MeshHit, parallel: f32
         .flipsign(away)));
     let (least, most) = (depths.least(), depths.most());
     let is_apart = least > facet.slop || hit.normal.dot(facet.normal).abs() < parallel;
-    // An eye on a fold is on both of its sides, which would each hide the other.
+    // If `eye` lies on a crease, the two triangles there would each count as hiding the other.
     let is_ahead = (away * hit.d).abs() > facet.slop;
     hit.triangle != facet.index && least >= -facet.slop && most > facet.slop && is_apart && is_ahead
 }

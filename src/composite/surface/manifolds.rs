@@ -84,7 +84,7 @@ struct Search<'a, S> {
     clusters: Clusters<'a, S>,
     /// The last triangle's normal and the face that the shape turns to it, with its rounding.
     face: (Vector, Face),
-    /// The deepest contact as it was found, for when triangles have only passed the shape on to each other.
+    /// The deepest uncorrected contact, which is reported if all others were rejected as internal edges.
     spare: Option<Share<'static>>,
     outcome: Result<(), QueryError>,
 }
@@ -129,7 +129,7 @@ impl<S: Support> Search<'_, S> {
         let is_face_on = faced.normal.dot(contact.normal) > ALIKE
             && !visitor.is_from_beyond(facet, contact.normal);
         self.keep_spare(Share::of_point(facet, contact));
-        // What is under a triangle that the shape does not touch got there from beside it.
+        // If the shape is clear of the triangle, its corners below that plane are not penetrating it.
         let least = if contact.distance > 0.0 { 0.0 } else { f32::NEG_INFINITY };
         if is_face_on && self.add_face(&faced, true, least) <= contact.distance + 0.5 * facet.slop {
             return;
@@ -146,8 +146,8 @@ impl<S: Support> Search<'_, S> {
         if !facet.has_area() {
             return;
         }
-        // Where the cores are apart, the neighbour that rises is nearer. Where they meet, every triangle
-        // may have its shortest way out sideways, and still the shape must be held.
+        // The normal was rejected. If the cores are apart, a neighbour has a nearer contact. If they overlap, every
+        // triangle's normal may be rejected, so the face normal is used to keep the shape from sinking.
         let is_free = contact.distance <= facet.slop && visitor.grazes_rim(facet, contact);
         self.add_face(facet, false, if is_free { 0.0 } else { least });
         if !is_free
@@ -156,7 +156,7 @@ impl<S: Support> Search<'_, S> {
             && let Some((sunk, index)) = visitor.sunk(facet, contact.point_a)
         {
             let mut share = Share::of_point(facet, &sunk);
-            // Several triangles may lead to one, so the id names the one that led there too.
+            // Several triangles can yield a contact on the same one, so the id names both to stay unique.
             share.deepest.id =
                 id(&Facet { index, ..*facet }, [1, 3], [0; 2]) | u64::from(facet.index);
             if !visitor.came_from_aside(facet, &sunk)
@@ -208,7 +208,7 @@ impl<S: Support> Search<'_, S> {
             let _ = spot(point, of_triangle, of_shape).map(|spot| spots.push(spot));
         });
 
-        // A curved surface dips below the corners that stand for it, if it has any.
+        // A curved shape's lowest point can be deeper than every corner of its face.
         let (mut found, (lowest, gap)) = (deepest(&spots), self.visitor.lowest(facet));
         if found.is_none_or(|spot| spot.distance > gap + 0.25 * facet.slop)
             && borders.hold(lowest, -facet.slop)
@@ -231,7 +231,7 @@ impl<S: Support> Search<'_, S> {
     }
 
     fn add_unless_buried(&mut self, facet: &Facet, share: &Share) {
-        // Behind a cluster that is in sight, a triangle can do no harm.
+        // The ray cast for hidden triangles is skipped where a cluster with this normal is already as deep.
         if self.clusters.covers(share.normal, share.deepest.distance)
             || !self.visitor.is_buried(facet, self.visitor.center, share.deepest.at)
         {
@@ -301,7 +301,7 @@ fn clip(
         }
         (from, from_depths) = (to, to_depths);
     }
-    // A face that stands steeply has no usable heights.
+    // The triangle's corners are projected onto the face, which is ill-conditioned if that is steep.
     let (tilted, corners) = (area.normalized(), (0..).zip(facet.corners));
     if count > 2 && tilted.dot(facet.normal).abs() > 0.3 {
         for ((id, corner), (least, most)) in corners.zip(least.0.into_iter().zip(most.0)) {

@@ -120,7 +120,7 @@ struct Search<'a, S> {
     first: Result<Option<MeshImpact>, QueryError>,
     /// Whether some triangle has a real contact at the start, be it accepted or not.
     is_held: bool,
-    /// The deepest overlap as it was found, for when triangles have only passed the shape on to each other.
+    /// The deepest uncorrected overlap, which is reported if all others were rejected as internal edges.
     spare: Option<MeshImpact>,
 }
 

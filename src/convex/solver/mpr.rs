@@ -227,7 +227,7 @@ impl<const D: usize, R: Lanes> Portal<D, R> {
                 (divider.dot(v1.point), divider.dot(v2.point), divider.dot(v3.point));
             let (mut past1, mut past2, mut past3) =
                 (side1.greater(R::ZERO), side2.greater(R::ZERO), side3.greater(R::ZERO));
-            // Some corner must count as past the plane. Where the ray runs along a portal's edge, two may lie in it.
+            // If the ray runs along an edge of the portal, two sides can be zero and none positive. The zeros then count.
             let is_one_sided = open & found & !(past1 | past2 | past3);
             if is_one_sided.any() {
                 let is_level = helper!(|side: R| is_one_sided & side.equals(R::ZERO));
