@@ -12,13 +12,15 @@ const FEW_POINTS: usize = 16;
 /// Gives a lane's hull, or no points if its shape is no hull.
 pub(super) type Lists<'a, const D: usize> = &'a dyn Fn(usize) -> &'a [[f32; D]];
 
+/// Writes the wanted lanes' support points. It takes references, since each copy of wide lanes takes stack.
+type Others<'a, const D: usize, R> = &'a dyn Fn(&Vector<D, R>, u32, &mut Vector<D, R>);
+
 /// Searches the lanes that hold hulls one after another, and hands the others on.
 pub(crate) struct Hulls<'a, const D: usize, R: Lanes> {
     pub lists: Lists<'a, D>,
     /// The lanes with a hull.
     pub listed: u32,
-    /// Writes the wanted lanes' points. By reference, since each copy of wide lanes takes stack.
-    pub rest: &'a dyn Fn(&Vector<D, R>, u32, &mut Vector<D, R>),
+    pub rest: Others<'a, D, R>,
 }
 
 impl<const D: usize, R: Lanes> Farthest<D, R> for Hulls<'_, D, R> {
