@@ -9,7 +9,7 @@ use crampon::math::{Pose, Rotation, Vector};
 use crampon::ray::Ray;
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, HalfSpace, Hull, Point, Posed, Rounded, Scaled, Segment,
-    Shape, Sum, Support, Triangle,
+    Shape, Sphere, Sum, Support, Triangle,
 };
 use crampon::{Batch, Error, QueryError};
 use fastrand::Rng;
