@@ -352,3 +352,22 @@ fn a_ground_contact_whose_point_overflows_is_refused() {
     let ball = Sphere { radius: 1.0 }.at([0.0, f32::MIN]);
     assert_eq!(ground.contact(&ball, 0.0), Err(QueryError::BadPlacement));
 }
+
+/// The offset puts the origin on an edge of the difference, whose hull in `f64` gives a distance of 1e-12.
+#[test]
+fn equal_hulls_touch_where_the_origin_is_on_an_edge_of_their_difference() {
+    let points = [
+        [1.1896268e-4, 1.1895966e-4, 1.1895966e-4],
+        [1.18961376e-4, 1.1895966e-4, 1.1895966e-4],
+        [1.1896268e-4, -2.4062274e-5, -2.4059258e-5],
+        [-6.178572e-5, 1.610329e-4, -8.520987e-5],
+        [0.0, 4.2604934e-5, 8.520987e-5],
+        [7.329015e-5, -4.86495e-5, 8.520987e-5],
+    ];
+    let turn = Rotation::from_quaternion([0.7807563, -0.91292435, 0.53167105, -0.59964854]);
+    let [a, b] =
+        [[1.5505492e-4, -3.7892143e-5, 4.4286952e-4], [3.3627384e-4, -1.0270227e-4, 4.8330877e-4]]
+            .map(|position| Hull::new(&points).unwrap().at(Pose::new(position, turn)));
+    assert_eq!(distance(&a, &b), Ok(0.0));
+    assert!(contact(&a, &b).is_ok_and(|found| found.converged && found.distance.abs() < 1e-8));
+}

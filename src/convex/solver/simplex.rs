@@ -95,6 +95,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
             let second = Edge::new(new.point, old[1].point);
             let (yields_12, yields_21) =
                 (has_second & first.yields_to(&second), second.yields_to(&first));
+            let mut is_ahead = first.ahead | (has_second & second.ahead);
             let mut on_second = has_second & second.ahead & !yields_21;
             (is_edge, is_face) = (is_edge & !yields_12, yields_12 & yields_21);
             if D == 2 {
@@ -118,9 +119,8 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
                         normal_23.dot(new.point).less(R::ZERO),
                         normal_31.dot(new.point).less(R::ZERO),
                     );
-                    enclosed = has_third
-                        & !(shows_12 | shows_23 | shows_31)
-                        & (first.ahead | second.ahead | third.ahead);
+                    is_ahead = is_ahead | (has_third & third.ahead);
+                    enclosed = has_third & !(shows_12 | shows_23 | shows_31) & is_ahead;
 
                     let (yields_13, yields_31) =
                         (has_third & first.yields_to(&third), third.yields_to(&first));
@@ -148,6 +148,24 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
             kept[0].replace(on_second, &old[1]);
             direction = Vector::select(on_second, second.toward, direction);
             is_edge = is_edge | on_second | is_face;
+
+            // With the origin on an edge, that edge's signs are rounding and may leave no region. The nearest edge stands in.
+            let is_lost = lanes & is_ahead & !is_edge & !enclosed;
+            if is_lost.any() {
+                let mut least = R::splat(f32::INFINITY);
+                let mut try_edge = helper!(|corner: &Vertex<D, R>, is_present: R::Mask| {
+                    let edge = Edge::new(new.point, corner.point);
+                    let aside = new.point.rejected_from(edge.along).max_norm();
+                    let is_nearer = is_lost & is_present & edge.ahead & aside.less(least);
+                    least = R::select(is_nearer, aside, least);
+                    direction = Vector::select(is_nearer, edge.toward, direction);
+                    kept[0].replace(is_nearer, corner);
+                });
+                try_edge(&old[0], is_lost);
+                try_edge(&old[1], has_second);
+                try_edge(&old[2], has_third);
+                is_edge = is_edge | is_lost;
+            }
         }
 
         let changed = lanes & !enclosed;
