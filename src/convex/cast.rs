@@ -9,7 +9,7 @@ use crate::QueryError;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Pose, Rotation, Vector};
 use crate::ray::Ray;
-use crate::shape::{Collider, Frame, Kind, MAX_REACH, Placed, Posed, Proxy, Support};
+use crate::shape::{Collider, Kind, MAX_REACH, Placed, Posed, Proxy, Support};
 
 /// Where a ray meets a convex shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,7 +85,7 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
 
         // Every lane has the same shape.
         let (outline, kind) = (&shape.outline, shape.kinds.present);
-        let frame @ Frame { axes, .. } = &body.frame();
+        let axes = &body.axes();
         let method = Method::of(Query::Sweep, kind, Kind::BALL);
         let is_rod = method == Method::Analytic && kind.is(Kind::RODS);
         let cast = if is_rod || kind == Kind::BOX {
@@ -111,7 +111,7 @@ impl<const D: usize, R: Lanes> Hits<D, R> {
             let pose = &Pose { position: Vector::ZERO, ..*pose };
             let pair = Difference::new(Placed { pose, ..body }, point.at(&from));
             let lanes = in_range & pair.valid;
-            linear_cast::search(method, &pair, (ray.direction, frame), ray.max - start, lanes)
+            linear_cast::search(method, &pair, (ray.direction, axes), ray.max - start, lanes)
         };
         let backward =
             Vector::select(is_moving, -heading * (R::ONE / heading.safe_length()), Vector::axis(0));

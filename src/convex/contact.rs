@@ -5,6 +5,7 @@ use super::solver::analytic;
 use super::solver::difference::{Difference, Vertex};
 use super::solver::epa;
 use super::solver::gjk::{self, Gjk, Start, Stop};
+use super::solver::meridian;
 use super::solver::polytope::{DEFAULT_VERTICES, Scratch};
 use super::solver::sat;
 use super::solver::witness::{Contact, Witness};
@@ -160,13 +161,17 @@ pub(super) fn one<const D: usize>(
         if !pair.valid || max_distance.is_nan() {
             return Err(if pair.valid { QueryError::BadPlacement } else { pair.error() });
         }
-        let (mut witness, mut gjk, mut converged) = (Witness::new(), Gjk::new(), true);
-        separate(method, &pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
-        if gjk.near {
-            converged = workspace.deepen(&pair, &mut gjk, &mut witness);
-        } else if !witness.settled {
-            settle_apart(&gjk, true, &mut witness);
-            converged = false;
+        let (mut witness, mut converged) = (Witness::new(), true);
+        by_formula(method, &pair, max_distance, true, &mut witness);
+        if !witness.settled {
+            let mut gjk = Gjk::new();
+            separate(&pair, max_distance, warm.normal, true, &mut gjk, &mut witness);
+            if gjk.near {
+                converged = workspace.deepen(&pair, &mut gjk, &mut witness);
+            } else if !witness.settled {
+                settle_apart(&gjk, true, &mut witness);
+                converged = false;
+            }
         }
         Ok(finish(a, &pair, &witness, max_distance, warm, converged))
     }))
@@ -201,30 +206,40 @@ pub(super) fn is_within<const D: usize, R: Lanes>(
     !witness.far & witness.distance.at_most(far_limit(pair, max_distance))
 }
 
-/// Settles the pairs that need no polytope. Those that do are left `near`.
+/// Settles the pairs that a method for their kinds can prove.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn separate<const D: usize, R: Lanes>(
+pub(super) fn by_formula<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
     max_distance: f32,
-    warm: Vector<D, R>,
     lanes: R::Mask,
-    nearest: &mut Gjk<D, R>,
     witness: &mut Witness<D, R>,
 ) {
     let far = far_limit(pair, max_distance);
     if method == Method::Analytic {
         settle_analytic(pair, lanes, witness);
     }
+    if D == 3 && method == Method::Meridian {
+        meridian::solve(pair, far, lanes, witness);
+    }
     // Closed forms leave the cores that meet, and many of those are boxes.
     let are_boxes = lanes & !witness.settled & pair.are_boxes();
     if method != Method::Gjk && are_boxes.any() {
         sat::solve(pair, far, are_boxes, witness);
     }
-    let open = lanes & !witness.settled;
-    if open.none() {
-        return;
-    }
+}
+
+/// Settles the pairs whose cores are apart, by GJK. The others are left `near`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn separate<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    max_distance: f32,
+    warm: Vector<D, R>,
+    open: R::Mask,
+    nearest: &mut Gjk<D, R>,
+    witness: &mut Witness<D, R>,
+) {
+    let far = far_limit(pair, max_distance);
     let is_warm = (warm.dot(warm) - R::ONE).abs().less(R::splat(0.01));
     let start = Start {
         direction: Vector::select(is_warm, warm, -pair.inner().point),

@@ -56,7 +56,7 @@ fn by_mpr<const D: usize>(
     when_flat: impl FnOnce(Vector<D>) -> Result<(bool, f32), QueryError>,
 ) -> Result<Option<PenetrationEstimate<D>>, QueryError> {
     let pair = Difference::of_typed(a, b, is_typed);
-    let mut portal = mpr::search(&pair, pair.valid, (Until::Surface, 0), is_typed);
+    let mut portal = mpr::search(&pair, pair.valid, Until::Surface, 0, is_typed);
     if !portal.apart && !portal.overlapping {
         // The portal was flat, so its normal, if it has one, is along the difference's thinnest side.
         let is_usable = portal.normal.taxicab_length() > mpr::SHORTEST_NORMAL;

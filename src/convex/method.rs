@@ -24,12 +24,14 @@ pub(crate) enum Method {
     Analytic,
     /// Separating axes.
     Sat,
+    /// A search in the half plane through the axis of a cylinder or a cone.
+    Meridian,
     Mpr,
     Gjk,
 }
 
 impl Method {
-    pub const ALL: [Self; 4] = [Self::Analytic, Self::Sat, Self::Mpr, Self::Gjk];
+    pub const ALL: [Self; 5] = [Self::Analytic, Self::Sat, Self::Meridian, Self::Mpr, Self::Gjk];
 
     /// Each choice other than MPR is over twice as fast for its pairs. GJK works on the cores, so it has no
     /// rounding's curve to close in on.
@@ -46,6 +48,9 @@ impl Method {
             _ if has_closed_form => Self::Analytic,
             Query::Sweep => Self::Gjk,
             Query::Contact if are_boxes => Self::Sat,
+            Query::Contact if is_sharp & a.is(Kind::ANALYTIC) & b.is(Kind::ANALYTIC) => {
+                Self::Meridian
+            }
             _ if are_boxes & is_sharp => Self::Sat,
             Query::Overlap if is_sharp => Self::Mpr,
             _ => Self::Gjk,

@@ -45,7 +45,7 @@ pub(super) fn one<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result<bo
         Method::Analytic => run(inline!(|| by(Method::Analytic, a, b, false))),
         Method::Sat => run(inline!(|| by(Method::Sat, &a.as_box(), &b.as_box(), false))),
         Method::Mpr => run(inline!(|| by(Method::Mpr, a, b, false))),
-        Method::Gjk => None,
+        Method::Meridian | Method::Gjk => None,
     };
     found.unwrap_or_else(|| by_gjk(a, b))
 }
@@ -65,7 +65,7 @@ fn by<const D: usize>(
     if !pair.valid {
         return Some(Err(pair.error()));
     }
-    let (is_known, overlapping) = overlaps(method, &pair, (true, 0), is_typed);
+    let (is_known, overlapping) = overlaps(method, &pair, true, 0, is_typed);
     is_known.then_some(Ok(overlapping))
 }
 
@@ -85,7 +85,8 @@ pub(super) fn by_gjk<const D: usize>(a: &Collider<D>, b: &Collider<D>) -> Result
 pub(super) fn overlaps<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
-    (lanes, fewest): (R::Mask, u32),
+    lanes: R::Mask,
+    fewest: u32,
     is_typed: bool,
 ) -> (R::Mask, R::Mask) {
     match method {
@@ -94,11 +95,10 @@ pub(super) fn overlaps<const D: usize, R: Lanes>(
         Method::Sat => (lanes, !sat::are_apart(pair)),
         Method::Mpr => {
             let is_plain = lanes & analytic::share_point(pair, is_typed);
-            let portal =
-                mpr::search(pair, lanes & !is_plain, (mpr::Until::Origin, fewest), is_typed);
+            let portal = mpr::search(pair, lanes & !is_plain, mpr::Until::Origin, fewest, is_typed);
             (is_plain | portal.apart | portal.overlapping, is_plain | portal.overlapping)
         }
-        Method::Gjk => within_radius(pair, lanes),
+        Method::Meridian | Method::Gjk => within_radius(pair, lanes),
     }
 }
 

@@ -102,7 +102,7 @@ fn straight<const D: usize>(
     let cast = linear_cast::search(
         method,
         &pair,
-        (motions[1].translation - motions[0].translation, frame),
+        (motions[1].translation - motions[0].translation, &frame.axes),
         1.0,
         true,
     );

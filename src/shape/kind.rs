@@ -90,6 +90,14 @@ impl<R: Lanes> Kinds<R> {
         self.present = present;
     }
 
+    /// `yes` where the mask is set and `no` elsewhere.
+    #[inline(always)]
+    pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        let some = |kinds: Self, is_taken: bool| kinds.present.0 * u8::from(is_taken);
+        let present = Kind(some(yes, mask.any()) | some(no, (!mask).any()));
+        Self { present, cores: R::select(mask, yes.cores, no.cores) }
+    }
+
     #[inline(always)]
     fn core_of(kind: Kind) -> f32 {
         Self::as_lane(kind.0 & !Kind::ROUNDED.0)

@@ -371,3 +371,11 @@ fn equal_hulls_touch_where_the_origin_is_on_an_edge_of_their_difference() {
     assert_eq!(distance(&a, &b), Ok(0.0));
     assert!(contact(&a, &b).is_ok_and(|found| found.converged && found.distance.abs() < 1e-8));
 }
+
+#[test]
+fn tiny_boxes_overlap_where_their_edges_are_parallel_to_within_an_underflow() {
+    let block = Cuboid::new([2.5e-6, 1e-5, 2.5e-6]);
+    let turned = |y: f32| Rotation::from_quaternion([-0.75, y, 0.25, -0.5]);
+    let a = block.at(Pose::new([-2.6338607e-6, -8.360147e-6, 1.1795919e-5], turned(-1e-40)));
+    assert_eq!(overlap(&a, &block.at(Pose::new([0.0; 3], turned(0.0)))), Ok(true));
+}

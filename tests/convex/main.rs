@@ -9,6 +9,7 @@ mod forms;
 mod judge;
 mod manifolds;
 mod reference;
+mod round;
 mod scaled;
 mod sweeps;
 

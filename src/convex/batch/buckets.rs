@@ -7,7 +7,7 @@ use crate::shape::Kind;
 const METHODS: usize = Method::ALL.len();
 
 /// One queue for each method, and then those of a method and two formulas. A query that needed more would not compile.
-const QUEUES: usize = 38;
+const QUEUES: usize = 39;
 
 /// Fewer pairs than this are sorted by method alone, which takes less stack and time to set up.
 const MANY: usize = 64;

@@ -40,8 +40,8 @@ impl<'a, const D: usize, R: Lanes> Group<'a, D, R> {
 pub(super) trait Kernel<const D: usize> {
     type Found: Copy + Default;
     const QUERY: Query;
-    /// Whether MPR in [`lanes`](Self::lanes) leaves many where the group [`may_defer`](Group::may_defer).
-    const DEFERS: bool = false;
+    /// A method that leaves many lanes where the group [`may_defer`](Group::may_defer), and the one that takes them up.
+    const DEFERS: Option<(Method, Method)> = None;
     /// Whether it has stack to spare for [`Columns`](crate::shape::Columns).
     const COPIES_HULLS: bool = false;
 
@@ -128,14 +128,17 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R
         for start in (0..count).step_by(RUN) {
             let (length, mut deferred, source) =
                 (RUN.min(count - start), Queue::default(), self.source);
-            let may_defer = K::DEFERS && length >= 4 * R::WIDTH;
+            let (early, late) = K::DEFERS.unwrap_or((Method::Gjk, Method::Gjk));
+            let may_defer = K::DEFERS.is_some() && length >= 4 * R::WIDTH;
             self.start = start;
             let answer = &mut |method, queue: &Queue| {
-                let may_defer = may_defer && method == Method::Mpr;
+                // Too few never meet the early method in the kernel, so they must not skip it.
+                let may_defer =
+                    may_defer && method == early && !is_too_few::<R>(queue.length.into());
                 let left = self.answer_group(method, queue, may_defer);
                 for lane in set_bits(left.into()).filter(|_| may_defer) {
                     deferred.push(queue.places[lane % MAX_WIDTH], R::WIDTH, |full| {
-                        _ = self.answer_group(method, full, false)
+                        _ = self.answer_group(late, full, false)
                     });
                 }
             };
@@ -143,7 +146,7 @@ impl<const D: usize, R: Lanes, const WIDTH: usize, K: Kernel<D>> Driver<'_, D, R
             Buckets::with(table, (length, R::WIDTH), answer, &|buckets| {
                 source.sort(start, length, buckets)
             });
-            deferred.finish(|rest| _ = self.answer_group(Method::Mpr, rest, false));
+            deferred.finish(|rest| _ = self.answer_group(late, rest, false));
         }
     }
 

@@ -5,7 +5,7 @@ use super::driver::{Group, Kernel};
 use crate::QueryError;
 use crate::convex::contact::{self, WarmStart};
 use crate::convex::estimate::{self, Estimates, PenetrationEstimate};
-use crate::convex::method::Query;
+use crate::convex::method::{Method, Query};
 use crate::convex::solver::difference::in_own_frame;
 use crate::convex::solver::gjk::Gjk;
 use crate::convex::solver::mpr::{self, Until};
@@ -31,7 +31,7 @@ pub(super) struct Overlap<const COPIES_HULLS: bool>;
 impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULLS> {
     type Found = bool;
     const QUERY: Query = Query::Overlap;
-    const DEFERS: bool = true;
+    const DEFERS: Option<(Method, Method)> = Some((Method::Mpr, Method::Mpr));
     const COPIES_HULLS: bool = COPIES_HULLS;
 
     #[inline(always)]
@@ -41,7 +41,7 @@ impl<const D: usize, const COPIES_HULLS: bool> Kernel<D> for Overlap<COPIES_HULL
         let defers =
             group.may_defer && !pair.a.kinds.present.or(pair.b.kinds.present).is(Kind::OTHER);
         let fewest = if defers { R::WIDTH as u32 / 2 } else { 0 };
-        let (known, overlapping) = overlap::overlaps(group.method, &pair, (lanes, fewest), false);
+        let (known, overlapping) = overlap::overlaps(group.method, &pair, lanes, fewest, false);
         // By way of floats, which the compiler packs into bytes at once.
         let signs = R::select(overlapping, R::ONE, R::ZERO);
         for (found, sign) in found.iter_mut().take(R::WIDTH).zip(signs.as_slice()) {
@@ -61,14 +61,14 @@ pub(super) struct Estimate;
 impl<const D: usize> Kernel<D> for Estimate {
     type Found = Option<PenetrationEstimate<D>>;
     const QUERY: Query = Query::Estimate;
-    const DEFERS: bool = true;
+    const DEFERS: Option<(Method, Method)> = Some((Method::Mpr, Method::Mpr));
 
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (pair, lanes) = group.difference();
         // Where many are plainly apart, the rest are better off in a full group, even though they start again.
         let fewest = if group.may_defer { 3 * R::WIDTH as u32 / 4 } else { 0 };
-        let portal = mpr::search(&pair, lanes, (Until::Surface, fewest), false);
+        let portal = mpr::search(&pair, lanes, Until::Surface, fewest, false);
         if portal.overlapping.any() {
             let estimates = Estimates::new(&pair, &group.frame(), &portal);
             give(found, portal.overlapping, inline!(|lane| estimates.lane(lane)));
@@ -134,19 +134,32 @@ impl<const D: usize, const VERTICES: usize> SignedDistance<'_, D, VERTICES> {
 impl<const D: usize, const VERTICES: usize> Kernel<D> for SignedDistance<'_, D, VERTICES> {
     type Found = Option<Contact<D>>;
     const QUERY: Query = Query::Contact;
+    const DEFERS: Option<(Method, Method)> = Some((Method::Meridian, Method::Gjk));
 
     #[inline(always)]
     fn lanes<R: Lanes>(&mut self, group: &Group<D, R>, found: &mut [Self::Found]) -> R::Mask {
         let (pair, lanes) = group.difference();
         let (mut witness, limit) = (Witness::new(), self.max_distance);
-        let mut gjk = Gjk::new();
-        in_own_frame::<R>(inline!(|| {
-            let warm = self.warm_normals(group.indices);
-            contact::separate(group.method, &pair, limit, warm, lanes, &mut gjk, &mut witness);
-        }));
-        if gjk.near.any() {
+        in_own_frame::<R>(inline!(|| contact::by_formula(
+            group.method,
+            &pair,
+            limit,
+            lanes,
+            &mut witness
+        )));
+        let open = lanes & !witness.settled;
+        if open.any() && !group.may_defer {
             in_own_frame::<R>(inline!(|| {
-                epa::expand(Batch::<R>::default(), &pair, &gjk, self.scratch, &mut witness);
+                let mut gjk = Gjk::new();
+                in_own_frame::<R>(inline!(|| {
+                    let warm = self.warm_normals(group.indices);
+                    contact::separate(&pair, limit, warm, open, &mut gjk, &mut witness);
+                }));
+                if gjk.near.any() {
+                    in_own_frame::<R>(inline!(|| {
+                        epa::expand(Batch::<R>::default(), &pair, &gjk, self.scratch, &mut witness);
+                    }));
+                }
             }));
         }
         for lane in witness.settled.indices().take(self.warm.len()) {
@@ -210,7 +223,7 @@ impl<const D: usize, const VERTICES: usize> Kernel<D> for Sweep<'_, D, VERTICES>
         let cast = linear_cast::search(
             group.method,
             &pair,
-            (motion, &group.frame()),
+            (motion, &group.frame().axes),
             R::ONE,
             lanes & straight,
         );

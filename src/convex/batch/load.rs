@@ -75,6 +75,15 @@ fn sort<const D: usize>(
     });
 }
 
+/// A lane's hull, or no points.
+#[inline(always)]
+fn hull_points<'a, const D: usize, const WIDTH: usize>(
+    bodies: &[&'a Posed<impl Support<D>, D>; WIDTH],
+    lane: usize,
+) -> &'a [[f32; D]] {
+    bodies[lane % WIDTH].shape.hull_points().unwrap_or_default()
+}
+
 /// Shows `visit` one body a lane.
 #[inline(always)]
 pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
@@ -82,9 +91,9 @@ pub(super) fn load<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
     copies_hulls: bool,
     visit: &mut dyn FnMut(&Bodies<D, R>),
 ) {
-    let points = &|lane: usize| bodies[lane % WIDTH].shape.hull_points().unwrap_or_default();
-    if copies_hulls && !points(0).is_empty() && Columns::<D, R>::can_hold(points) {
-        Columns::with(points, &mut |columns| load_with(bodies, Some(columns), visit));
+    let lists = &|lane| hull_points(bodies, lane);
+    if copies_hulls && !lists(0).is_empty() && Columns::<D, R>::can_hold(lists) {
+        Columns::with(lists, &mut |columns| load_with(bodies, Some(columns), visit));
     } else {
         load_with(bodies, None, visit);
     }
@@ -119,12 +128,12 @@ fn load_with<const D: usize, R: Lanes, const WIDTH: usize, S: Support<D>>(
         if shape(0).is_primitive() || !shapes.kinds.has(Kind::OTHER) {
             return visit(&Bodies { shapes: &shapes, poses });
         }
-        let lists = &|lane| shape(lane).hull_points().unwrap_or_default();
+        let lists = &|lane| hull_points(bodies, lane);
         let (mut function, mut listed) = (None, 0);
         R::call(inline!(|| {
             let Packed { outline, support } = S::pack::<R>(shape);
             (shapes.outline, function) = (outline, Some(support));
-            for lane in 0..R::WIDTH {
+            for lane in (0..R::WIDTH).filter(|_| columns.is_none()) {
                 listed |= u32::from(!lists(lane).is_empty()) << lane;
             }
         }));

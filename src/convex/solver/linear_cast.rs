@@ -9,8 +9,8 @@ use super::mpr;
 use crate::convex::method::Method;
 use crate::convex::tolerance::LEAST_LENGTH;
 use crate::lanes::{Lanes, Mask};
-use crate::math::Vector;
-use crate::shape::{Frame, Kind};
+use crate::math::{Matrix, Vector};
+use crate::shape::Kind;
 
 /// A tangent ray halves its way to the touch a dozen times, in up to a dozen steps each.
 const MAX_STEPS: usize = 320;
@@ -36,13 +36,13 @@ pub(crate) struct LinearCast<const D: usize, R: Lanes> {
 pub(crate) fn search<const D: usize, R: Lanes>(
     method: Method,
     pair: &Difference<D, R>,
-    (motion, a): (Vector<D, R>, &Frame<D, R>),
+    (motion, a_axes): (Vector<D, R>, &Matrix<D, R>),
     max_time: R,
     lanes: R::Mask,
 ) -> LinearCast<D, R> {
     let no = R::Mask::uniform(false);
     let unit = motion.max_norm().larger(R::splat(LEAST_LENGTH)).inverse_binade();
-    let heading = a.axes.apply_inverse(motion * unit);
+    let heading = a_axes.apply_inverse(motion * unit);
     let max_travel = (max_time / unit * pair.scale).lesser(R::splat(MAX_TRAVEL));
     let mut cast = LinearCast {
         time: R::ZERO,

@@ -8,6 +8,7 @@ pub(crate) mod epa;
 pub(crate) mod gjk;
 mod growth;
 pub(crate) mod linear_cast;
+pub(crate) mod meridian;
 pub(crate) mod mpr;
 pub(crate) mod polytope;
 pub(crate) mod sat;

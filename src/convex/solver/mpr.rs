@@ -50,7 +50,8 @@ pub(crate) enum Until {
 pub(crate) fn search<const D: usize, R: Lanes>(
     pair: &Difference<D, R>,
     lanes: R::Mask,
-    (until, fewest): (Until, u32),
+    until: Until,
+    fewest: u32,
     is_typed: bool,
 ) -> Portal<D, R> {
     let (v0, to_surface) = (pair.inner(), until != Until::Origin);
@@ -60,9 +61,10 @@ pub(crate) fn search<const D: usize, R: Lanes>(
             inline!(|normal, open| pair.support_in_line(normal, open)),
             v0,
             lanes,
-            (until, fewest),
+            until,
+            fewest,
         ),
-        false => push_from(pair, None, v0, lanes, (until, fewest)),
+        false => push_from(pair, None, v0, lanes, until, fewest),
     };
     let unproved =
         lanes & !portal.apart & !portal.overlapping & !(open & Mask::uniform(to_surface));
@@ -85,13 +87,7 @@ pub(crate) fn exit<const D: usize, R: Lanes>(
     ray: Vector<D, R>,
     lanes: R::Mask,
 ) -> (Portal<D, R>, R::Mask) {
-    push_from(
-        pair,
-        Some(origin),
-        Vertex { point: -ray, on_a: Vector::ZERO },
-        lanes,
-        (Until::Exit, 0),
-    )
+    push_from(pair, Some(origin), Vertex { point: -ray, on_a: Vector::ZERO }, lanes, Until::Exit, 0)
 }
 
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
@@ -100,9 +96,17 @@ fn push_from<const D: usize, R: Lanes>(
     origin: Option<Vector<D, R>>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
-    until: (Until, u32),
+    until: Until,
+    fewest: u32,
 ) -> (Portal<D, R>, R::Mask) {
-    push(pair, inline!(|normal, open| pair.support_from(origin, normal, open)), v0, lanes, until)
+    push(
+        pair,
+        inline!(|normal, open| pair.support_from(origin, normal, open)),
+        v0,
+        lanes,
+        until,
+        fewest,
+    )
 }
 
 /// Discovers and refines. Returns the portal, and the lanes that were cut short.
@@ -112,7 +116,8 @@ fn push<const D: usize, R: Lanes>(
     support: impl Fn(Vector<D, R>, R::Mask) -> Vertex<D, R>,
     v0: Vertex<D, R>,
     lanes: R::Mask,
-    (until, fewest): (Until, u32),
+    until: Until,
+    fewest: u32,
 ) -> (Portal<D, R>, R::Mask) {
     let to_surface = until != Until::Origin;
     let ray = -v0.point;

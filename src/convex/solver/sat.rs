@@ -58,7 +58,9 @@ pub(crate) fn are_apart_in_line<const D: usize, R: Lanes>(pair: &Difference<D, R
     let (noise, [of_a, of_b]) = (pair.noise / pair.scale, side_gaps(pair));
     let mut widest = of_a.larger(of_b) - Vector::uniform(noise);
     // A core with SIMD loses more to the mispredicted branch than it saves.
-    if D == 3 && (Register::WIDTH > 1 || (!widest.most().greater(R::ZERO)).any()) {
+    if D == 3
+        && (Register::WIDTH > 1 || (!widest.most().greater(R::splat(f32::MIN_POSITIVE))).any())
+    {
         let beyond_noise = helper!(|own: usize| {
             let along = pair.b_axes.0[own % D].abs();
             edge_gaps(pair, own) - (turned(along, 1) + turned(along, 2)) * noise
@@ -66,7 +68,8 @@ pub(crate) fn are_apart_in_line<const D: usize, R: Lanes>(pair: &Difference<D, R
         widest =
             widest.larger(beyond_noise(0)).larger(beyond_noise(1).zip(beyond_noise(2), R::larger));
     }
-    widest.most().greater(R::ZERO)
+    // Across edges that are all but parallel, the gap and its noise can both underflow.
+    widest.most().greater(R::splat(f32::MIN_POSITIVE))
 }
 
 /// Settles the lanes that it can: as farther than `far`, a scaled distance, or with a contact. In firmware its stack

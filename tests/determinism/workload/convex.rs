@@ -2,14 +2,13 @@
 
 use core::hint::black_box;
 
-use crampon::Batch;
-use crampon::QueryError;
 use crampon::convex::{
-    Contact, Motion, Scratch, WarmStart, contact, distance, estimate_penetration, manifold,
-    overlap, sweep,
+    Contact, Manifold, Motion, Scratch, WarmStart, contact, distance, estimate_penetration,
+    manifold, overlap, sweep,
 };
 use crampon::math::{Pose, Vector};
 use crampon::shape::{HalfSpace, OwnedHull, Posed, Prepared, Rounded, Scaled, Shape, Sum, Support};
+use crampon::{Batch, Error, QueryError};
 
 use super::Work;
 use super::random::{Pair, Random};
@@ -121,16 +120,7 @@ pub fn solid(work: &mut Work) {
     row!(work.batch("batch contact", pair, blank(), |pairs, out| {
         batch.contact(pairs, margin(), black_box(&mut scratch[..]), out)
     }));
-    let warm = &mut [WarmStart::COLD; super::BATCH];
-    row!(work.batch("batch manifold", pair, blank(), |pairs, out| {
-        Batch::new().manifold(
-            pairs,
-            margin(),
-            black_box(&mut warm[..]),
-            black_box(&mut scratch[..]),
-            out,
-        )
-    }));
+    row!(work.batch("batch manifold", pair, blank(), |pairs, out| manifolds(pairs, scratch, out)));
     row!(work.batch("batch sweep", pair, blank(), |pairs, out| {
         batch.sweep(pairs, black_box(&motions), out)
     }));
@@ -158,16 +148,18 @@ pub fn flat(work: &mut Work) {
     row!(work.single("2D sweep", moving, |((a, b), [first, second])| sweep(a, *first, b, *second)));
     row!(work.single("2D shape ray", aimed, |(shape, ray)| shape.cast(ray)));
     let scratch = &mut [const { <Scratch>::new() }; 2];
-    let warm = &mut [WarmStart::COLD; super::BATCH];
-    row!(work.batch("2D batch manifold", pair, blank(), |pairs, out| {
-        Batch::new().manifold(
-            pairs,
-            margin(),
-            black_box(&mut warm[..]),
-            black_box(&mut scratch[..]),
-            out,
-        )
-    }));
+    row!(
+        work.batch("2D batch manifold", pair, blank(), |pairs, out| manifolds(pairs, scratch, out))
+    );
+}
+
+/// A cold batch.
+fn manifolds<const D: usize>(
+    pairs: &[Pair<Shape<D>, Shape<D>, D>],
+    scratch: &mut [Scratch],
+    answers: &mut [Result<Option<Manifold<D>>, QueryError>],
+) -> Result<(), Error> {
+    Batch::new().manifold(pairs, margin(), black_box(&mut []), black_box(scratch), answers)
 }
 
 type Moving<'a, const D: usize> = (Pair<Shape<'a, D>, Shape<'a, D>, D>, [Motion<D>; 2]);
