@@ -1,6 +1,7 @@
 //! A half-space against any shape. The half-space is a, so every normal is its own.
 
-use super::manifold::{Axes, Manifold};
+use super::manifold::Manifold;
+use super::manifold::points::{Question, Side, Touch};
 use super::motion::Motion;
 use super::solver::advancement::{Gap, advance, safe_time};
 use super::solver::witness::{Contact, Contacts, Impact};
@@ -8,7 +9,7 @@ use super::tolerance::{noise, tolerance};
 use crate::QueryError;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Collider, Face, HalfSpace, Kind, Placed, Posed, Support};
+use crate::shape::{Collider, HalfSpace, Kind, Placed, Posed, Support};
 
 impl<const D: usize> HalfSpace<D> {
     /// The contact with a shape, or `None` if it is farther than `max_distance`, which may be infinite.
@@ -51,36 +52,14 @@ impl<const D: usize> HalfSpace<D> {
         shape: &Posed<impl Support<D> + ?Sized, D>,
         max_distance: f32,
     ) -> Result<Option<Manifold<D>>, QueryError> {
-        self.manifold_with(
-            &Collider::new(&shape),
-            &|direction| shape.shape.face(direction),
-            max_distance,
-        )
-    }
-
-    fn manifold_with(
-        &self,
-        shape: &Collider<D>,
-        face: &dyn Fn(Vector<D>) -> Face<D>,
-        max_distance: f32,
-    ) -> Result<Option<Manifold<D>>, QueryError> {
-        let Some(contact) = self.contact_with(shape, max_distance)? else { return Ok(None) };
-        let outline = &shape.shape.outline;
-        if shape.kind().is(Kind::BALL) {
+        let Some(contact) = self.contact(shape, max_distance)? else { return Ok(None) };
+        if shape.shape.kind().is(Kind::BALL) {
             return Ok(Some(Manifold::of_one_point(&contact)));
         }
-        let axes = Axes::new(
-            shape.pose.position,
-            contact.normal,
-            outline.size(),
-            outline.reach() + contact.distance.abs(),
-        );
-        let level = axes.height_of(self.point);
-        Ok(Some(axes.manifold(
-            &mut axes.face_of(shape, face, -1.0).over_plane(level),
-            &contact,
-            max_distance,
-        )))
+        let faces = &|_, _, direction, flatness| shape.shape.face_within(direction, flatness);
+        let touches = &[Touch { sides: [Side::new(shape); 2], contact }];
+        let question = Question { touches, faces, ground: Some(self.point), max_distance };
+        Ok(Some(Manifold::of_faces(&question, &contact)))
     }
 
     /// When a moving shape first touches the half-space, or `None` if it never does.

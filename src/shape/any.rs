@@ -5,7 +5,7 @@ use core::hint::black_box;
 use super::primitive::PRIMITIVE_KINDS;
 use super::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Outline, Point, Rounded, Scaled,
-    Segment, Sphere, Support, Triangle,
+    Segment, Sphere, Support, Triangle, primitive_face,
 };
 use crate::math::Vector;
 
@@ -126,7 +126,16 @@ impl<const D: usize> Support<D> for BaseShape<Hull<'_, D>, D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        each_variant!(Self, self, shape => shape.face(direction), Self::Hull(hull) => hull.face(direction))
+        self.face_within(direction, f32::INFINITY)
+    }
+
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        match self {
+            Self::Segment(shape) => shape.face(direction),
+            Self::Triangle(shape) => shape.face(direction),
+            Self::Hull(hull) => hull.face_within(direction, flatness),
+            _ => primitive_face::face(self.kind(), self.outline().half_extents, direction),
+        }
     }
 
     #[inline(always)]
@@ -171,10 +180,13 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        if let Self::Scaled(shape) = self {
-            shape.face(direction)
-        } else {
-            self.base().face(direction)
+        self.face_within(direction, f32::INFINITY)
+    }
+
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        match self {
+            Self::Scaled(shape) => shape.face_within(direction, flatness),
+            _ => self.base().face_within(direction, flatness),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The flat part of a shape that a manifold is cut from.
 
+use super::primitive_face::LEAST_FACING;
+use crate::lanes::Lanes;
 use crate::math::Vector;
 
 /// A convex polygon, an edge or nothing, in a shape's own frame.
@@ -7,37 +9,86 @@ use crate::math::Vector;
 /// Corners go round the polygon in either sense. In two dimensions a face is an edge.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Face<const D: usize = 3> {
-    pub(super) corners: heapless::Vec<Corner<D>, MAX_CORNERS>,
+    pub(crate) corners: heapless::Vec<Corner<D>, MAX_CORNERS>,
     /// Where the face is an edge along a round side, that side's radius.
     pub(crate) roundness: f32,
 }
 
 /// Enough that a round cap loses under 2% of its radius.
-pub(super) const MAX_CORNERS: usize = 16;
+pub(crate) const MAX_CORNERS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Corner<const D: usize> {
+pub(crate) struct Corner<const D: usize> {
     pub point: Vector<D>,
-    pub id: u16,
+    pub id: u32,
 }
 
 impl<const D: usize> Face<D> {
-    /// The face with these corners, of which the first sixteen are kept.
+    /// The face with these corners. Of more than sixteen, those that add the least area are left out.
     ///
     /// Each comes with an id that names the same corner of the shape in every call.
     pub fn new(corners: impl IntoIterator<Item = (Vector<D>, u16)>) -> Self {
         let mut face = Self::default();
         for (point, id) in corners {
-            if face.corners.push(Corner { point, id }).is_err() {
-                break;
+            if face.corners.is_full() {
+                face.make_room(point);
             }
+            face.push(point, id.into());
         }
         face
     }
 
-    /// The corners and their ids, in order.
+    /// Drops the corner, other than the first, that matters least once `next` follows the last.
+    fn make_room(&mut self, next: Vector<D>) {
+        let point = |place: usize| {
+            self.corners.get(place).map_or(next, |corner| corner.point).resized::<3>()
+        };
+        let (mut least, mut dropped) = (f32::INFINITY, 0);
+        for place in 1..MAX_CORNERS {
+            let area =
+                (point(place) - point(place - 1)).cross(point(place + 1) - point(place)).max_norm();
+            (least, dropped) = if area < least { (area, place) } else { (least, dropped) };
+        }
+        let mut places = 0..;
+        self.corners.retain(|_| places.next() != Some(dropped));
+    }
+
+    /// Adds a corner, if there is room.
+    #[inline(always)]
+    pub(super) fn push(&mut self, point: Vector<D>, id: u32) {
+        let _ = self.corners.push(Corner { point, id });
+    }
+
+    /// The corners and their ids, in order. Of a large hull's ids these are the low bits; manifolds use all.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = (Vector<D>, u16)> {
-        self.corners.iter().map(|corner| (corner.point, corner.id))
+        self.corners.iter().map(|corner| (corner.point, corner.id as u16))
+    }
+
+    /// A polygon that stands steeply to a unit direction has no usable heights along it. The most level edge at its
+    /// highest corner then takes its place.
+    #[inline]
+    pub(crate) fn flatten(&mut self, direction: Vector<D>) {
+        let [first, .., _, last] = self.corners[..] else { return };
+        let unit = (last.point - first.point).max_norm().larger(f32::MIN_POSITIVE).inverse_binade();
+        let (mut area, mut from, mut best) =
+            (Vector::ZERO, last, (f32::NEG_INFINITY, 0.0, [last; 2]));
+        for &to in &self.corners {
+            let (edge, [start, end]) = (
+                (to.point - from.point) * unit,
+                [from.point.dot(direction), to.point.dot(direction)],
+            );
+            area += ((from.point - first.point) * unit).resized::<3>().cross(edge.resized());
+            let (top, level) =
+                (start.larger(end), -(edge.dot(direction) / edge.safe_length()).abs());
+            if top > best.0 || (top == best.0 && level > best.1) {
+                best = (top, level, [from, to]);
+            }
+            from = to;
+        }
+        if area.dot(direction.resized()).abs() <= LEAST_FACING * area.length() {
+            self.corners.clear();
+            best.2.into_iter().for_each(|corner| self.push(corner.point, corner.id));
+        }
     }
 
     /// The unit normal that is nearest to `direction`; `None` without an edge.
@@ -65,7 +116,7 @@ impl<const D: usize> Face<D> {
 }
 
 /// Puts a corner into a ring. Unlike the list's own method it cannot panic; a full ring loses its last corner.
-pub(crate) fn insert<T, const N: usize>(ring: &mut heapless::Vec<T, N>, place: usize, corner: T) {
+pub(super) fn insert<T, const N: usize>(ring: &mut heapless::Vec<T, N>, place: usize, corner: T) {
     let last =
         ring.iter_mut().skip(place).fold(corner, |moved, slot| core::mem::replace(slot, moved));
     let _ = ring.push(last);

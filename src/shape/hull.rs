@@ -109,7 +109,11 @@ impl<const D: usize> Support<D> for Hull<'_, D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        hull_face::find(self.points, Vector([1.0; D]), &self.outline(), direction)
+        self.face_within(direction, f32::INFINITY)
+    }
+
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        hull_face::find(self.points, Vector([1.0; D]), &self.outline(), direction, flatness)
     }
 
     #[inline(always)]
@@ -131,6 +135,11 @@ impl<const N: usize, const D: usize> Support<D> for OwnedHull<N, D> {
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
         self.as_hull().face(direction)
+    }
+
+    #[inline(always)]
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        self.as_hull().face_within(direction, flatness)
     }
 
     #[inline(always)]

@@ -111,6 +111,10 @@ impl<const D: usize, S: Support<D>> Support<D> for Checked<S, D> {
         self.shape.face(direction)
     }
     #[inline(always)]
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        self.shape.face_within(direction, flatness)
+    }
+    #[inline(always)]
     fn kind(&self) -> Kind {
         if self.shape.is_primitive() { self.shape.kind() } else { self.preparation.kind }
     }

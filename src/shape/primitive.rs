@@ -1,7 +1,7 @@
 //! The shapes that a few lengths describe. Each is a core that fills a box, plus a radius.
 
 use super::formula::{self, along_y};
-use super::{Face, Kind, Outline, Packed, Support};
+use super::{Face, Kind, Outline, Packed, Support, primitive_face};
 use crate::lanes::Lanes;
 use crate::math::Vector;
 
@@ -92,9 +92,9 @@ impl<const D: usize> Ellipsoid<D> {
     }
 }
 
-/// Each row has a type, its kind, its two formulas, and its half extents and radius.
+/// Each row has a type, its kind, its formula, and its half extents and radius.
 macro_rules! primitives {
-    (|$it:ident| $($type:ty: $kind:expr, $support:ident, $face:ident, $half:expr, $radius:expr;)*) => {
+    (|$it:ident| $($type:ty: $kind:expr, $support:ident, $half:expr, $radius:expr;)*) => {
         /// In the order of [`Shape`](super::Shape)'s variants.
         pub(super) const PRIMITIVE_KINDS: &[Kind] = &[$($kind),*];
         $(
@@ -109,7 +109,7 @@ macro_rules! primitives {
                 Outline { radius: $radius, ..Outline::centered($half) }
             }
             fn face(&self, direction: Vector<D>) -> Face<D> {
-                formula::$face(self.outline().half_extents, direction)
+                primitive_face::face($kind, self.outline().half_extents, direction)
             }
             #[inline(always)]
             fn kind(&self) -> Kind {
@@ -130,11 +130,11 @@ macro_rules! primitives {
 
 primitives! {
     |_it|
-    Point: Kind::BALL, cuboid, no_face, Vector::ZERO, 0.0;
-    Sphere: Kind::BALL.or(Kind::ROUNDED), cuboid, no_face, Vector::ZERO, _it.radius;
-    Capsule: Kind::ROD.or(Kind::ROUNDED), cuboid, cuboid_face, along_y(0.0, _it.half_height), _it.radius;
-    Cuboid<D>: Kind::BOX, cuboid, cuboid_face, _it.half_extents, 0.0;
-    Cylinder: Kind::CYLINDER, cylinder, cylinder_face, along_y(_it.radius, _it.half_height), 0.0;
-    Cone: Kind::CONE, cone, cone_face, along_y(_it.radius, _it.half_height), 0.0;
-    Ellipsoid<D>: Kind::ELLIPSOID, ellipsoid, no_face, _it.radii, 0.0;
+    Point: Kind::BALL, cuboid, Vector::ZERO, 0.0;
+    Sphere: Kind::BALL.or(Kind::ROUNDED), cuboid, Vector::ZERO, _it.radius;
+    Capsule: Kind::ROD.or(Kind::ROUNDED), cuboid, along_y(0.0, _it.half_height), _it.radius;
+    Cuboid<D>: Kind::BOX, cuboid, _it.half_extents, 0.0;
+    Cylinder: Kind::CYLINDER, cylinder, along_y(_it.radius, _it.half_height), 0.0;
+    Cone: Kind::CONE, cone, along_y(_it.radius, _it.half_height), 0.0;
+    Ellipsoid<D>: Kind::ELLIPSOID, ellipsoid, _it.radii, 0.0;
 }

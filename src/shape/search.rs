@@ -161,37 +161,6 @@ impl<R: Lanes, const COUNT: usize> Blocks<R, COUNT> {
     }
 }
 
-/// The indices of the points that score above minus infinity, rising, if there are at most `N`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn all_scoring<const D: usize, const N: usize>(
-    points: &[[f32; D]],
-    score: impl Score<D>,
-) -> Option<heapless::Vec<usize, N>> {
-    match points.len() {
-        count if count >= Register::WIDTH => scoring_in::<D, N, Register>(points, score),
-        4.. => scoring_in::<D, N, f32x4>(points, score),
-        _ => scoring_in::<D, N, f32>(points, score),
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn scoring_in<const D: usize, const N: usize, R: Lanes>(
-    points: &[[f32; D]],
-    score: impl Score<D>,
-) -> Option<heapless::Vec<usize, N>> {
-    let mut found = heapless::Vec::new();
-    for first in (0..points.len()).step_by(R::WIDTH) {
-        let start = first.min(points.len().saturating_sub(R::WIDTH));
-        let scoring = score
-            .of(Vector(R::from_points(points.get(start..).unwrap_or_default())))
-            .greater(R::splat(f32::NEG_INFINITY));
-        for lane in set_bits((scoring.bitmask() >> (first - start)).into()) {
-            found.push(first + lane).ok()?;
-        }
-    }
-    Some(found)
-}
-
 /// The best score that each lane has seen, and as bits the index of the block where it saw it first.
 #[derive(Clone, Copy)]
 struct Scan<R> {

@@ -78,15 +78,18 @@ macro_rules! simplex {
             }
             fn face(&self, direction: Vector<D>) -> Face<D> {
                 if $count > D {
-                    super::hull_face::find(
-                        &self.vertices.map(|vertex| vertex.0),
+                    let points = &self.vertices.map(|vertex| vertex.0);
+                    return super::hull_face::find(
+                        points,
                         Vector([1.0; D]),
                         &self.outline(),
                         direction,
-                    )
-                } else {
-                    Face::new(self.vertices.into_iter().zip(0..$count))
+                        0.0,
+                    );
                 }
+                let mut face = Face::default();
+                self.vertices.iter().zip(0..).for_each(|(&vertex, id)| face.push(vertex, id));
+                face
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn pack<'a, R: Lanes>(

@@ -41,6 +41,14 @@ pub trait Support<const D: usize = 3> {
         Face::default()
     }
 
+    /// [`face`](Self::face), of which a hull's corners may be up to `flatness` from one plane.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        let _ = flatness;
+        self.face(direction)
+    }
+
     /// Which built-in formula the core has. Only wrappers that stand for a built-in shape pass it on.
     #[doc(hidden)]
     #[inline(always)]
@@ -150,6 +158,10 @@ macro_rules! forward_to_referent {
         }
         fn face(&self, direction: Vector<D>) -> Face<D> {
             (**self).face(direction)
+        }
+        #[inline(always)]
+        fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+            (**self).face_within(direction, flatness)
         }
         #[inline(always)]
         fn kind(&self) -> Kind {

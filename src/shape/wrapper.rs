@@ -60,6 +60,10 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
         self.shape.face(direction)
     }
     #[inline(always)]
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        self.shape.face_within(direction, flatness)
+    }
+    #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         self.shape.hull_points()
     }
@@ -128,14 +132,16 @@ fn flattest_face<const D: usize>(
     shape: &impl Support<D>,
     scale: Vector<D>,
     direction: Vector<D>,
+    flatness: f32,
 ) -> Face<D> {
+    let flatness = flatness / scale.max_norm().larger(f32::MIN_POSITIVE);
     // A factor of zero would hide the very face that it makes flat.
     let scale =
         scale.normalized().map(inline!(|factor| factor.abs().larger(1e-12).copysign(factor)));
     let (mut asked, mut seen) = (direction.times(scale).normalized(), Vector::ZERO);
     let (mut best, mut best_facing) = (Face::default(), f32::NEG_INFINITY);
     for _ in 0..D {
-        let face = shape.face(asked);
+        let face = shape.face_within(asked, flatness);
         let Some(normal) = face.normal_toward(asked) else { break };
         let facing =
             normal.zip(scale, inline!(|along, factor| along / factor)).normalized().dot(direction);
@@ -161,9 +167,14 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
         scaled(single(&self.shape), self.scale).outline
     }
     fn face(&self, direction: Vector<D>) -> Face<D> {
+        self.face_within(direction, f32::INFINITY)
+    }
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
         let mut face = match self.shape.hull_points() {
-            Some(points) => hull_face::find(points, self.scale, &self.outline(), direction),
-            None => flattest_face(&self.shape, self.scale, direction),
+            Some(points) => {
+                hull_face::find(points, self.scale, &self.outline(), direction, flatness)
+            }
+            None => flattest_face(&self.shape, self.scale, direction, flatness),
         };
         let rounding = direction.times(self.scale).normalized() * self.shape.outline().radius;
         face.move_corners(|point| (point + rounding).times(self.scale));
@@ -215,9 +226,14 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
         core.rounded_if(a.or(b).is(Kind::ROUNDED))
     }
 
-    /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
     fn face(&self, direction: Vector<D>) -> Face<D> {
-        let (a, b) = (self.0.face(direction), self.1.face(direction));
+        self.face_within(direction, f32::INFINITY)
+    }
+
+    /// The face with more corners, moved by the other shape's support point: a part of the sum's face.
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
+        let (a, b) =
+            (self.0.face_within(direction, flatness), self.1.face_within(direction, flatness));
         let (mut face, shift) = if a.corners.len() >= b.corners.len() {
             (a, self.1.support(direction))
         } else {

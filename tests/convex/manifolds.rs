@@ -93,7 +93,7 @@ fn resting_shapes_span_their_footprint_and_keep_their_ids_as_they_shake() {
     let floors: [Posed<Shape>; 4] = [
         Shape::from(Cuboid::new([4.0, 0.5, 4.0])).at([0.0, -0.5, 0.0]),
         Shape::from(Cylinder { radius: 4.0, half_height }).at([0.0, -0.5, 0.0]),
-        Shape::from(Triangle::new([-9.0, 0.0, -5.0], [9.0, 0.0, -5.0], [0.0, 0.0, 9.0]))
+        Shape::from(Triangle::new([-9.0, 0.0, -9.0], [9.0, 0.0, -9.0], [0.0, 0.0, 9.0]))
             .at([0.0; 3]),
         Shape::from(Hull::new(&slab).unwrap()).at([0.0; 3]),
     ];

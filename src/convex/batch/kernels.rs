@@ -2,7 +2,6 @@
 
 use super::buckets::Indices;
 use super::driver::{Group, Kernel};
-use crate::QueryError;
 use crate::convex::contact::{self, WarmStart};
 use crate::convex::estimate::{self, Estimates, PenetrationEstimate};
 use crate::convex::method::{Method, Query};
@@ -15,6 +14,7 @@ use crate::convex::{Impact, Motion, Scratch, distance, overlap, sweep};
 use crate::lanes::{Batch, Lanes, Mask};
 use crate::math::Vector;
 use crate::shape::{Collider, HalfSpace, Kind, Proxy};
+use crate::{Error, QueryError};
 
 /// Writes the answers of the masked lanes.
 #[inline(always)]
@@ -118,7 +118,21 @@ pub(super) struct SignedDistance<'a, const D: usize, const VERTICES: usize> {
     pub scratch: &'a mut [Scratch<VERTICES>],
 }
 
-impl<const D: usize, const VERTICES: usize> SignedDistance<'_, D, VERTICES> {
+impl<'a, const D: usize, const VERTICES: usize> SignedDistance<'a, D, VERTICES> {
+    #[inline(always)]
+    pub fn new(
+        max_distance: f32,
+        warm: &'a mut [WarmStart<D>],
+        scratch: &'a mut [Scratch<VERTICES>],
+    ) -> Result<Self, Error> {
+        if scratch.is_empty() {
+            return Err(Error::Capacity { needed: 1 });
+        } else if max_distance.is_nan() {
+            return Err(QueryError::BadPlacement.into());
+        }
+        Ok(Self { max_distance, warm, scratch })
+    }
+
     #[inline(always)]
     fn warm_normals<R: Lanes>(&self, indices: Indices) -> Vector<D, R> {
         if self.warm.is_empty() {

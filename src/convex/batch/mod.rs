@@ -4,19 +4,21 @@ mod buckets;
 mod driver;
 mod kernels;
 mod load;
+mod manifolds;
 mod narrow;
 pub(crate) mod pairs;
 
 use driver::{Kernel, Request, answer_all};
 use kernels::{Distance, Estimate, Ground, Overlap, SignedDistance, Sweep};
 use load::{Bodies, load};
+use manifolds::Waiting;
 use pairs::{OneToMany, Pairs};
 
 use super::cast::Hits;
 use super::solver::polytope::DEFAULT_VERTICES;
 use super::{Contact, Impact, Manifold, Motion, PenetrationEstimate, Scratch, ShapeHit, WarmStart};
 use crate::lanes::{Backend, Batch, Lanes, MAX_WIDTH, Mask};
-use crate::math::Pose;
+use crate::math::{Pose, Vector};
 use crate::ray::Ray;
 use crate::shape::{Collider, HalfSpace, Point, Posed, Support};
 use crate::{Error, QueryError};
@@ -72,7 +74,7 @@ impl<B: Backend> Batch<B> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        self.contacts(pairs, answers, (max_distance, &mut [], scratch), |_, found| found.into())
+        self.answer(pairs, answers, SignedDistance::new(max_distance, &mut [], scratch)?)
     }
 
     /// [`contact`](Self::contact) with a [`WarmStart`] for each pair, which it reads and renews.
@@ -85,7 +87,7 @@ impl<B: Backend> Batch<B> {
         answers: &mut [impl From<Result<Option<Contact<D>>, QueryError>>],
     ) -> Result<(), Error> {
         Error::check_length(answers.len(), warm.len())?;
-        self.contacts(pairs, answers, (max_distance, warm, scratch), |_, found| found.into())
+        self.answer(pairs, answers, SignedDistance::new(max_distance, warm, scratch)?)
     }
 
     /// [`manifold`](crate::convex::manifold) for each pair. `warm` holds a [`WarmStart`] for each pair, or is empty.
@@ -100,28 +102,29 @@ impl<B: Backend> Batch<B> {
         if !warm.is_empty() {
             Error::check_length(answers.len(), warm.len())?;
         }
-        self.contacts(pairs, answers, (max_distance, warm, scratch), |index, found| {
-            let around = |(contact, (a, b))| Manifold::around(a, b, &contact, max_distance);
-            found.map(|contact| contact.zip(pairs.pair(index)).map(around)).into()
-        })
+        let kernel = SignedDistance::new(max_distance, warm, scratch)?;
+        self.manifolds(pairs, answers.len(), kernel, (None, max_distance), writer(answers))
     }
 
-    /// Finds each pair's contact, of which `finish` makes its answer.
+    /// Finds the contacts of `count` pairs with a kernel, and then their points.
     #[inline(always)]
-    fn contacts<const D: usize, const VERTICES: usize, P: Pairs<D> + ?Sized, T>(
+    fn manifolds<const D: usize>(
         self,
-        pairs: &P,
-        answers: &mut [T],
-        (max_distance, warm, scratch): (f32, &mut [WarmStart<D>], &mut [Scratch<VERTICES>]),
-        finish: impl Fn(usize, Result<Option<Contact<D>>, QueryError>) -> T,
+        pairs: &(impl Pairs<D> + ?Sized),
+        count: usize,
+        kernel: impl Kernel<D, Found = Option<Contact<D>>>,
+        (ground, max_distance): (Option<Vector<D>>, f32),
+        mut write: impl FnMut(usize, Result<Option<Manifold<D>>, QueryError>),
     ) -> Result<(), Error> {
-        if scratch.is_empty() {
-            return Err(Error::Capacity { needed: 1 });
-        } else if max_distance.is_nan() {
-            return Err(QueryError::BadPlacement.into());
-        }
-        let kernel = SignedDistance { max_distance, warm, scratch };
-        self.answer_with(pairs, answers, kernel, finish)
+        let mut waiting = Waiting::new(pairs, ground, max_distance);
+        let take =
+            helper!(|index: usize, found: Result<Option<Contact<D>>, QueryError>| match found {
+                Ok(Some(contact)) => waiting.push(self, index, contact, &mut write),
+                _ => write(index, found.map(|_| None)),
+            });
+        self.run(pairs, count, kernel, take)?;
+        waiting.flush(self, &mut write);
+        Ok(())
     }
 
     /// [`sweep`](crate::convex::sweep) for each pair, with the motions of its a and its b at the same index.
@@ -148,6 +151,25 @@ impl<B: Backend> Batch<B> {
         self.answer(&OneToMany(&Point.at(Pose::IDENTITY), shapes), answers, kernel)
     }
 
+    /// [`HalfSpace::manifold`] for each shape.
+    pub fn ground_manifold<const D: usize, S: Support<D>>(
+        self,
+        ground: &HalfSpace<D>,
+        shapes: &[Posed<S, D>],
+        max_distance: f32,
+        answers: &mut [impl From<Result<Option<Manifold<D>>, QueryError>>],
+    ) -> Result<(), Error> {
+        let kernel = Ground { given: ground, unit: ground.checked(max_distance)?, max_distance };
+        let pairs = &OneToMany(&Point.at(Pose::IDENTITY), shapes);
+        self.manifolds(
+            pairs,
+            answers.len(),
+            kernel,
+            (Some(ground.point), max_distance),
+            writer(answers),
+        )
+    }
+
     /// [`Posed::cast`] for each ray.
     pub fn cast_shape<const D: usize, S: Support<D>>(
         self,
@@ -169,28 +191,34 @@ impl<B: Backend> Batch<B> {
         answers: &mut [T],
         kernel: K,
     ) -> Result<(), Error> {
-        self.answer_with(pairs, answers, kernel, |_, found| found.into())
+        self.run(pairs, answers.len(), kernel, writer(answers))
     }
 
+    /// Hands each pair's index and answer to `take`, if there are as many pairs as `places`.
     #[inline(always)]
-    fn answer_with<const D: usize, K: Kernel<D>, T>(
+    fn run<const D: usize, K: Kernel<D>>(
         self,
         pairs: &(impl Pairs<D> + ?Sized),
-        answers: &mut [T],
+        places: usize,
         mut kernel: K,
-        finish: impl Fn(usize, Result<K::Found, QueryError>) -> T,
+        take: impl FnMut(usize, Result<K::Found, QueryError>),
     ) -> Result<(), Error> {
         let count = pairs.count()?;
-        Error::check_length(count, answers.len())?;
-        let write = helper!(|index: usize, found| {
-            if let Some(place) = answers.get_mut(index) {
-                *place = finish(index, found);
-            }
-        });
-        let request = &mut Request(pairs, write);
+        Error::check_length(count, places)?;
+        let request = &mut Request(pairs, take);
         dispatch!(B, |lanes| answer_all(lanes, request, count, &mut kernel));
         Ok(())
     }
+}
+
+/// Puts an answer at an index.
+#[inline(always)]
+fn writer<T>(answers: &mut [impl From<T>]) -> impl FnMut(usize, T) {
+    helper!(|index: usize, found: T| {
+        if let Some(place) = answers.get_mut(index) {
+            *place = found.into();
+        }
+    })
 }
 
 #[inline(always)]

@@ -1,288 +1,247 @@
-//! The patch that two faces share.
+//! The corners of the patch that two faces share, for one pair a lane.
 //!
 //! Everything here is in the contact's own axes: X and Y across the normal, Z along it. In two dimensions Y is zero.
+//!
+//! Go anticlockwise round both faces. Each side of the patch is part of an edge of one of them, and starts where that edge
+//! enters the other face. So each edge gives at most one corner (Cyrus and Beck), and no lane's list changes length.
 
 use heapless::Vec;
 
-use crate::convex::solver::difference::Vertex;
-use crate::lanes::Lanes;
+use super::reduce::{Candidate, Candidates};
+use crate::lanes::{Lanes, Mask};
 use crate::math::{Aabb, Vector};
+use crate::shape::MAX_CORNERS;
 
-/// Two faces of sixteen corners cross in at most this many.
-pub(crate) const MAX_CANDIDATES: usize = 32;
 const Z: usize = 2;
 
-/// A corner or an edge of a face, as the ids of its ends with the lesser first; or the face's inside.
-pub(crate) type Feature = u32;
-pub(crate) const INSIDE: Feature = Feature::MAX;
-
-fn feature(a: u16, b: u16) -> Feature {
-    Feature::from(a.min(b)) << 16 | Feature::from(a.max(b))
+#[derive(Clone, Copy)]
+pub(super) struct Corner<R> {
+    pub at: Vector<3, R>,
+    pub id: R,
 }
 
-/// A face in the contact's axes.
-#[derive(Default)]
-pub(crate) struct FlatFace {
-    pub corners: Vec<(Vector, u16), 16>,
+/// A convex face in either sense, an edge or nothing. A lane with fewer corners than another repeats some.
+pub(super) struct Polygon<R> {
+    pub corners: Vec<Corner<R>, MAX_CORNERS>,
     /// The radius that the surface has across an edge.
-    pub roundness: f32,
+    pub roundness: R,
 }
 
-/// A point of the patch.
+/// Which corner or crossing a candidate is. It is kept in a float, which every back end can select.
 #[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    /// On a's face.
-    pub at: Vector,
-    /// From there along Z to b's face.
-    pub distance: f32,
-    /// The feature of each face that made it.
-    pub features: [Feature; 2],
+pub(super) struct Origin {
+    pub is_of_b: bool,
+    /// The corner, or the start of the edge that was cut.
+    pub place: usize,
+    /// The start of the other face's edge that cut it.
+    pub border: Option<usize>,
 }
 
-pub(crate) type Candidates = Vec<Candidate, MAX_CANDIDATES>;
+impl Origin {
+    const PER_BORDER: usize = 2 * MAX_CORNERS;
 
-/// A corner of the polygon being clipped.
-#[derive(Clone, Copy)]
-struct Clipped {
-    at: Vector,
-    /// Of the subject, and of the window that clips it.
-    features: [Feature; 2],
-    /// The edge that leaves this corner: the subject's or the window's, with the other [`INSIDE`].
-    leaving: [Feature; 2],
-}
-
-/// Each corner of a ring with the next, starting from the last.
-#[inline(always)]
-pub(crate) fn edges<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
-    ring.iter().scan(ring.last(), |before, corner| Some((before.replace(corner)?, corner)))
-}
-
-#[inline(always)]
-pub(crate) fn across(vector: Vector) -> Vector<2> {
-    vector.resized()
-}
-
-impl FlatFace {
+    /// `None` for a point that is no corner of the patch.
     #[inline(always)]
-    pub(crate) fn edges(&self) -> impl Iterator<Item = (&(Vector, u16), &(Vector, u16))> {
-        edges(&self.corners)
+    pub fn of(tag: f32) -> Option<Self> {
+        let number = (tag as i32 as usize).checked_sub(1)?;
+        Some(Self {
+            is_of_b: number / MAX_CORNERS % 2 == 1,
+            place: number % MAX_CORNERS,
+            border: (number / Self::PER_BORDER).checked_sub(1),
+        })
+    }
+}
+
+/// What is measured once of a face.
+pub(super) struct Measures<R: Lanes> {
+    /// The plane that fits it, as a point and the rise along X and Y.
+    hub: Vector<3, R>,
+    slope: Vector<2, R>,
+    /// How far its corners are from that plane.
+    pub thickness: R,
+    bounds: Aabb<2, R>,
+    is_clockwise: R::Mask,
+    has_area: R::Mask,
+    /// For a face that is one edge, a unit vector along it; zero if it has no length across the normal.
+    along: Vector<2, R>,
+}
+
+impl<R: Lanes> Measures<R> {
+    /// Of a plane without borders.
+    #[inline(always)]
+    pub fn level(height: R) -> Self {
+        Self {
+            hub: Vector([R::ZERO, R::ZERO, height]),
+            slope: Vector::ZERO,
+            thickness: R::ZERO,
+            bounds: Aabb::splat(&Aabb::new([f32::NEG_INFINITY; 2], [f32::INFINITY; 2])),
+            is_clockwise: Mask::uniform(false),
+            has_area: Mask::uniform(true),
+            along: Vector::ZERO,
+        }
     }
 
-    /// The normal, at twice the area's length.
-    fn area(&self) -> Vector {
-        let origin = self.corners.first().map_or(Vector::ZERO, |corner| corner.0);
-        self.edges()
-            .fold(Vector::ZERO, |sum, (from, to)| sum + (from.0 - origin).cross(to.0 - origin))
+    #[inline(always)]
+    fn height_at(&self, at: Vector<3, R>) -> R {
+        self.hub[Z] + (at - self.hub).resized().dot(self.slope)
+    }
+}
+
+impl<R: Lanes> Polygon<R> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { corners: Vec::new(), roundness: R::ZERO }
     }
 
-    /// A face that stands steeply to the contact has no usable heights: its nearest edge takes its place.
-    /// `up` is 1 for a's face and -1 for b's.
-    pub fn flatten(&mut self, up: f32) {
-        if self.corners.len() < 3 {
-            return;
+    /// The corner after one, and its place.
+    #[inline(always)]
+    pub fn after(&self, place: usize) -> Option<(&Corner<R>, usize)> {
+        let next = if place + 1 < self.corners.len() { place + 1 } else { 0 };
+        Some((self.corners.get(next)?, next))
+    }
+
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    pub fn measure(&self, slop: R) -> Measures<R> {
+        let hub = self.corners.first().map_or(Vector::ZERO, inline!(|corner| corner.at));
+        let (mut area, mut edges, mut last) = (Vector::<3, R>::ZERO, R::ZERO, Vector::ZERO);
+        let mut bounds = Aabb { min: hub.resized(), max: hub.resized() };
+        for (place, from) in self.corners.iter().enumerate() {
+            let Some((to, _)) = self.after(place) else { break };
+            let is_edge = !from.id.equals(to.id);
+            area += (from.at - hub).cross(to.at - hub);
+            edges = edges + R::select(is_edge, R::ONE, R::ZERO);
+            last = Vector::select(is_edge, to.at - from.at, last);
+            bounds = bounds.union(Aabb { min: to.at.resized(), max: to.at.resized() });
         }
-        let area = self.area();
-        if area[Z].abs() > 0.3 * area.length() {
-            return;
+        let (has_area, length) = (edges.greater(R::splat(2.0)), last.resized::<2>().length());
+        let share = R::select(!has_area & length.greater(slop), R::ONE / length, R::ZERO);
+        let along = last.resized() * share;
+        let of_area = area.resized()
+            * R::select(area[Z].abs().greater(R::splat(1e-20)), -R::ONE / area[Z], R::ZERO);
+        let slope = Vector::select(has_area, of_area, along * (last[Z] * share));
+        let is_clockwise = has_area & area[Z].less(R::ZERO);
+        let mut measures =
+            Measures { hub, slope, thickness: R::ZERO, bounds, is_clockwise, has_area, along };
+        for corner in &self.corners {
+            measures.thickness =
+                (measures.height_at(corner.at) - corner.at[Z]).abs().larger(measures.thickness);
         }
-        let top =
-            self.corners.iter().fold(f32::NEG_INFINITY, |top, corner| top.larger(up * corner.0[Z]));
-        let levelness = |(from, to): &(&(Vector, u16), &(Vector, u16))| {
-            let is_top = (up * from.0[Z]).larger(up * to.0[Z]) == top;
-            if is_top { -(to.0[Z] - from.0[Z]).abs() / (to.0 - from.0).safe_length() } else { -2.0 }
-        };
-        let edge = highest(self.edges(), levelness, 0.0).map(|((from, to), _)| [*from, *to]);
-        self.corners = edge.map(Vec::from_array).unwrap_or_default();
+        measures
     }
 
     /// The height of a face that is only nearly flat. A fan of triangles, unlike one plane, stays within the shape.
-    fn height_over(&self, place: Vector<2>) -> f32 {
-        let lifted = |at: Vector| Vertex { point: across(at).resized(), on_a: at };
-        let (hub, target) =
-            (lifted(self.corners.first().map_or(Vector::ZERO, |corner| corner.0)), place.resized());
-        let points = self
-            .edges()
-            .map(|(from, to)| Vertex::blend(&[hub, lifted(from.0), lifted(to.0)], target));
-        highest(points, |point| -(point.point - target).max_norm(), 0.0)
-            .map_or(0.0, |(point, _)| point.on_a[Z])
-    }
-
-    /// The polygon's corners, as b's candidates against a's plane at `level`.
-    pub fn over_plane(&self, level: f32) -> Candidates {
-        let candidate = |&(at, id): &(Vector, u16)| Candidate {
-            at: Vector([at[0], at[1], level]),
-            distance: at[Z] - level,
-            features: [INSIDE, feature(id, id)],
-        };
-        collect(self.corners.iter().map(candidate))
-    }
-}
-
-/// The corners of the part that two faces share, seen along Z. A corner within `slop` of a border is inside it,
-/// so that faces whose corners coincide keep their own corners' ids.
-pub(crate) fn shared(a: &FlatFace, b: &FlatFace, slop: f32, candidates: &mut Candidates) {
-    let a_is_subject = a.corners.len() < b.corners.len();
-    let (subject, window) = if a_is_subject { (a, b) } else { (b, a) };
-    let mut keep = |at: Vector, height: f32, [of_subject, of_window]: [Feature; 2]| {
-        let _ = candidates.push(match a_is_subject {
-            true => Candidate { at, distance: height - at[Z], features: [of_subject, of_window] },
-            false => Candidate {
-                at: Vector([at[0], at[1], height]),
-                distance: at[Z] - height,
-                features: [of_window, of_subject],
-            },
-        });
-    };
-    match (&subject.corners[..], &window.corners[..]) {
-        (&[p, q], &[from, to]) => along_edge([p, q], [from, to], window.roundness, slop, &mut keep),
-        ([_, _, ..], _) => within_face(subject, window, slop, &mut keep),
-        _ => {}
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn fan_height(&self, hub: Vector<3, R>, at: Vector<3, R>) -> R {
+        let (target, mut least, mut height) =
+            ((at - hub).resized::<2>(), R::splat(f32::INFINITY), R::ZERO);
+        for (place, from) in self.corners.iter().enumerate() {
+            let Some((to, _)) = self.after(place) else { break };
+            // As in `Vertex::blend`: on slivers, ratios of areas would put the point far from the target.
+            let (first, second) = (from.at - hub, to.at - hub);
+            let (along, other) = (first.resized::<2>(), second.resized::<2>());
+            let t = target
+                .rejected_from(along)
+                .share_of(other.rejected_from(along))
+                .larger(R::ZERO)
+                .lesser(R::ONE);
+            let s = (target - other * t).share_of(along).larger(R::ZERO).lesser(R::ONE - t);
+            let miss = (along * s + other * t - target).max_norm();
+            let is_nearer = !from.id.equals(to.id) & miss.less(least);
+            height = R::select(is_nearer, first[Z] * s + second[Z] * t, height);
+            least = R::select(is_nearer, miss, least);
+        }
+        hub[Z] + height
     }
 }
 
-/// The ends of the stretch over which one edge lies along another. Edges that cross have none.
-#[inline(always)]
-fn along_edge(
-    subject: [(Vector, u16); 2],
-    window: [(Vector, u16); 2],
-    roundness: f32,
-    slop: f32,
-    mut keep: impl FnMut(Vector, f32, [Feature; 2]),
+/// One of the two faces.
+pub(super) type Measured<'a, R> = (&'a Polygon<R>, &'a Measures<R>);
+
+/// Adds the places where the `subject`'s edges enter the `window`, if the faces are at most `most` apart there. A corner
+/// within `slop` of a border is inside it, so that faces whose corners coincide keep their own corners' ids.
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+pub(super) fn enter<R: Lanes>(
+    (subject, own): Measured<R>,
+    (window, other): Measured<R>,
+    is_of_b: bool,
+    (slop, most): (R, R),
+    candidates: &mut Candidates<R>,
 ) {
-    let (origin, along) = (window[0].0, window[1].0 - window[0].0);
-    let margin = slop / across(along).length();
-    let shares = subject.map(|end| across(end.0 - origin).share_of(across(along)));
-    if !margin.less(1.0)
-        || shares[0].larger(shares[1]) < -margin
-        || shares[0].lesser(shares[1]) > 1.0 + margin
-    {
+    // An edge is a window only to another edge, whose ends it takes if they lie along it.
+    let is_along = !own.has_area & other.along.max_norm().greater(R::ZERO);
+    let lanes = other.has_area | is_along;
+    if lanes.none() {
         return;
     }
     // Beside an edge along a round side, the surface falls away by less than the slop for this far.
-    let width = slop + Lanes::sqrt(2.0 * roundness * slop);
-    for own in 0..2 {
-        let other = 1 - own;
-        let (mut at, id) = subject[own];
-        let share = shares[own].larger(0.0).lesser(1.0);
-        let mut features = [feature(id, id), feature(window[0].1, window[1].1)];
-        if (share - shares[own]).abs() > margin {
-            at += (subject[other].0 - at)
-                * ((share - shares[own]) / (shares[other] - shares[own])).lesser(1.0);
-            let end = window[usize::from(share > 0.0)].1;
-            features = [feature(id, subject[other].1), feature(end, end)];
-        }
-        if across(at - origin - along * share).length() <= width {
-            keep(at, origin[Z] + along[Z] * share, features);
-        }
+    let width = R::select(is_along, slop + (window.roundness * (slop + slop)).sqrt(), slop);
+    // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
+    let (bounds, is_bent) =
+        (other.bounds.grown(width), !other.thickness.at_most(slop * R::splat(0.25)));
+    let mut borders = Vec::<Vector<3, R>, MAX_CORNERS>::new();
+    for (place, from) in window.corners.iter().enumerate() {
+        let Some((to, _)) = window.after(place) else { break };
+        let edge = (to.at - from.at).resized::<2>();
+        let inward = Vector::select(other.is_clockwise, -edge, edge).perpendicular();
+        let inward = Vector::select(other.has_area, inward, edge) * (R::ONE / edge.safe_length());
+        let _ = borders.push(Vector([inward[0], inward[1], inward.dot(from.at.resized())]));
     }
-}
 
-/// The corners of the part of an edge or a face that lies over another face.
-#[inline(always)]
-fn within_face(
-    subject: &FlatFace,
-    window: &FlatFace,
-    slop: f32,
-    mut keep: impl FnMut(Vector, f32, [Feature; 2]),
-) {
-    let (mut ring, mut spare) = (&mut Vec::new(), &mut Vec::new());
-    for (&(at, id), &(_, next)) in subject.edges() {
-        let _ = ring.push(Clipped {
-            at,
-            features: [feature(id, id), INSIDE],
-            leaving: [feature(id, next), INSIDE],
+    let up = R::splat(if is_of_b { 1.0 } else { -1.0 });
+    let tag = helper!(|place: usize| R::splat(
+        (1 + place + MAX_CORNERS * usize::from(is_of_b)) as i32 as f32
+    ));
+    for (place, first) in subject.corners.iter().enumerate() {
+        let Some((second, next)) = subject.after(place) else { break };
+        let gap = helper!(|at: Vector<3, R>| (at[Z] - other.height_at(at)) * up);
+        let is_far = gap(first.at).lesser(gap(second.at)).greater(most + other.thickness);
+        let mut open = lanes & !first.id.equals(second.id) & !is_far;
+        if open.none() {
+            continue;
+        }
+        let (from, to) = (
+            Vector::select(own.is_clockwise, second.at, first.at),
+            Vector::select(own.is_clockwise, first.at, second.at),
+        );
+        let depth = helper!(|border: &Vector<3, R>, at: Vector<3, R>| border
+            .resized::<2>()
+            .dot(at.resized())
+            - border[2]);
+        let (mut share, mut cut_by, mut number) = (R::ZERO, R::ZERO, R::ZERO);
+        for border in &borders {
+            number = number + R::splat(Origin::PER_BORDER as f32);
+            let (start, end) = (depth(border, from), depth(border, to));
+            // Beyond the end it is the end, which the check below then judges.
+            let crossing = (start / (start - end)).lesser(R::ONE);
+            let is_later = start.less(-slop) & crossing.greater(share);
+            (share, cut_by) =
+                (R::select(is_later, crossing, share), R::select(is_later, number, cut_by));
+        }
+        let (at, is_cut) = (from + (to - from) * share, share.greater(R::ZERO));
+        let mut least = R::ZERO;
+        for border in &borders {
+            least = depth(border, at).lesser(least);
+        }
+        let aside = other.along.perpendicular().dot((at - other.hub).resized()).abs();
+        // An edge that only reaches the window leaves its end to the next edge.
+        open = open
+            & least.at_least(-slop)
+            & share.less(R::ONE)
+            & bounds.overlaps(Aabb { min: at.resized(), max: at.resized() });
+        open = open & (other.has_area | (!is_cut & aside.at_most(width)));
+        if open.none() {
+            continue;
+        }
+        let mut height = other.height_at(at);
+        if (open & is_bent).any() {
+            height = R::select(is_bent, window.fan_height(other.hub, at), height);
+        }
+        let distance = (at[Z] - height) * up;
+        let _ = candidates.push(Candidate {
+            at: at.resized(),
+            height: if is_of_b { height } else { at[Z] },
+            distance: R::select(open & distance.at_most(most), distance, R::splat(f32::INFINITY)),
+            tag: R::select(own.is_clockwise & !is_cut, tag(next), tag(place)) + cut_by,
         });
     }
-    let (origin, area) =
-        (window.corners.first().map_or(Vector::ZERO, |corner| corner.0), window.area());
-    let (mut bounds, mut is_flat) = (Aabb::EMPTY, true);
-    for (from, to) in window.edges() {
-        let (corner, inward) = (across(from.0), across(to.0 - from.0).perpendicular());
-        let inward = inward * (1.0f32.copysign(area[Z]) / inward.safe_length());
-        let depth = |clipped: &Clipped| (across(clipped.at) - corner).dot(inward);
-        if ring.iter().fold(0.0, |least, clipped| depth(clipped).lesser(least)) < -slop {
-            clip(ring, depth, feature(from.1, to.1), slop, spare);
-            core::mem::swap(&mut ring, &mut spare);
-        }
-        bounds = bounds.union(Aabb { min: corner, max: corner });
-        is_flat &= (from.0 - origin).dot(area).abs() <= 0.25 * slop * area[Z].abs();
-    }
-    // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
-    let (bounds, slope) = (bounds.grown(slop), across(area) / area[Z]);
-    for corner in ring.iter() {
-        let place = across(corner.at);
-        if bounds.overlaps(Aabb { min: place, max: place }) {
-            let height = if is_flat {
-                origin[Z] - across(corner.at - origin).dot(slope)
-            } else {
-                window.height_over(place)
-            };
-            keep(corner.at, height, corner.features);
-        }
-    }
-}
-
-/// Keeps the part of a ring that is inside one border of the window (Sutherland and Hodgman).
-#[inline(always)]
-fn clip(
-    ring: &[Clipped],
-    depth: impl Fn(&Clipped) -> f32,
-    border: Feature,
-    slop: f32,
-    kept: &mut Vec<Clipped, MAX_CANDIDATES>,
-) {
-    kept.clear();
-    for (from, to) in edges(ring) {
-        let (start, end) = (depth(from), depth(to));
-        let (starts_inside, ends_inside) = (start >= -slop, end >= -slop);
-        let along_border = [INSIDE, border];
-        // A corner that is on the border already needs no second one beside it.
-        let is_cut = starts_inside != ends_inside && start.larger(end) > slop;
-        if starts_inside {
-            let _ = kept.push(Clipped {
-                leaving: if ends_inside || is_cut { from.leaving } else { along_border },
-                ..*from
-            });
-        }
-        if is_cut {
-            let [of_subject, of_window] = from.leaving;
-            let _ = kept.push(Clipped {
-                at: from.at + (to.at - from.at) * (start / (start - end)),
-                features: [
-                    of_subject,
-                    if of_window == INSIDE { border } else { common_corner(of_window, border) },
-                ],
-                leaving: if starts_inside { along_border } else { from.leaving },
-            });
-        }
-    }
-}
-
-fn common_corner(edge: Feature, other: Feature) -> Feature {
-    let (low, high) = ((edge >> 16) as u16, edge as u16);
-    let id = if low == (other >> 16) as u16 || low == other as u16 { low } else { high };
-    feature(id, id)
-}
-
-/// The item with the highest score, and that score. A later item must win by more than `margin`.
-pub(crate) fn highest<T>(
-    items: impl Iterator<Item = T>,
-    score: impl Fn(&T) -> f32,
-    margin: f32,
-) -> Option<(T, f32)> {
-    let scored = items.map(|item| {
-        let value = score(&item);
-        (item, value)
-    });
-    scored.reduce(|best, other| if other.1 > best.1 + margin { other } else { best })
-}
-
-/// Unlike `Iterator::collect`, it drops what does not fit and cannot panic.
-#[inline(always)]
-pub(crate) fn collect<T, const N: usize>(items: impl Iterator<Item = T>) -> Vec<T, N> {
-    let mut all = Vec::new();
-    for item in items {
-        let _ = all.push(item);
-    }
-    all
 }

@@ -1,18 +1,15 @@
 //! Several contact points for one pair, so that a shape can rest on a face or an edge.
 
 mod clip;
+pub(super) mod points;
 mod reduce;
 
 use crate::QueryError;
 use crate::convex::contact::WarmStart;
-use crate::convex::solver::difference::{self, tangents};
 use crate::convex::solver::witness::Contact;
-use crate::convex::tolerance::{LEAST_LENGTH, span, tolerance};
-use crate::lanes::Lanes;
 use crate::math::Vector;
-use crate::shape::{Collider, Face, Kind, Posed, Support};
-use clip::{Candidate, Candidates, FlatFace, INSIDE};
-use reduce::spread;
+use crate::shape::{Kind, Posed, Support};
+use points::{Points, Question, Side, Touch};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -93,138 +90,47 @@ impl<const D: usize> Manifold<D> {
         if a.shape.kind().or(b.shape.kind()).is(Kind::BALL) {
             return Self::of_one_point(contact);
         }
-        let (a_face, b_face) = (|along| a.shape.face(along), |along| b.shape.face(along));
-        Self::of_faces(
-            (&Collider::new(&a), &a_face),
-            (&Collider::new(&b), &b_face),
-            contact,
-            max_distance,
-        )
+        let faces = &|_, side, direction, flatness| match side {
+            0 => a.shape.face_within(direction, flatness),
+            _ => b.shape.face_within(direction, flatness),
+        };
+        let touches = &[Touch { sides: [Side::new(a), Side::new(b)], contact: *contact }];
+        Self::of_faces(&Question { touches, faces, ground: None, max_distance }, contact)
     }
 
     #[inline(never)]
-    fn of_faces(
-        (a, a_face): (&Collider<D>, &dyn Fn(Vector<D>) -> Face<D>),
-        (b, b_face): (&Collider<D>, &dyn Fn(Vector<D>) -> Face<D>),
-        contact: &Contact<D>,
-        max_distance: f32,
-    ) -> Self {
-        // Capsules that cross at over fifteen degrees share no stretch.
-        let are_rods = D == 3 && a.kind().is(Kind::ROD) && b.kind().is(Kind::ROD);
-        let axis = |body: &Collider<D>| body.axes().0[1];
-        if are_rods && difference::cross(axis(a), axis(b)).dot(contact.normal).abs() > 0.26 {
-            return Self::of_one_point(contact);
-        }
-        let (a_outline, b_outline) = (&a.shape.outline, &b.shape.outline);
-        let offset = b.pose.position - a.pose.position;
-        let span = span(a_outline.reach() + b_outline.reach(), offset);
-        let size = a_outline.size().lesser(b_outline.size());
-        let axes = Axes::new(a.pose.position, contact.normal, size, span);
-        let (a_face, b_face) = (axes.face_of(a, a_face, 1.0), axes.face_of(b, b_face, -1.0));
-        let mut candidates = Candidates::new();
-        clip::shared(&a_face, &b_face, axes.slop, &mut candidates);
-        axes.manifold(&mut candidates, contact, max_distance)
+    pub(super) fn of_faces(question: &Question<D>, contact: &Contact<D>) -> Self {
+        let mut points = Points::<D, f32>::new();
+        points.find(question);
+        points.lane(0, contact)
     }
 
     #[inline(always)]
-    pub(crate) fn of_one_point(
-        &Contact { distance, normal, point_a, point_b, converged }: &Contact<D>,
-    ) -> Self {
-        let point = ManifoldPoint { id: id([INSIDE; 2]), distance, point_a, point_b };
-        Self { normal, points: heapless::Vec::from_array([point]), converged }
+    pub(crate) fn of_one_point(contact: &Contact<D>) -> Self {
+        let points = heapless::Vec::from_array([ManifoldPoint::of_contact(contact)]);
+        Self { normal: contact.normal, points, converged: contact.converged }
     }
 }
 
-fn id([of_a, of_b]: [clip::Feature; 2]) -> u64 {
+impl<const D: usize> ManifoldPoint<D> {
+    #[inline(always)]
+    fn of_contact(&Contact { distance, point_a, point_b, .. }: &Contact<D>) -> Self {
+        Self { id: id([INSIDE; 2]), distance, point_a, point_b }
+    }
+}
+
+/// A corner, an edge or the inside of a face.
+type Feature = u32;
+const INSIDE: Feature = Feature::MAX;
+
+/// From the ids of an edge's ends, or twice a corner's. Ids under 2¹⁶ have half of the word each. Larger ones spill over
+/// and are added, which still keeps any two corners apart.
+#[inline(always)]
+fn feature(a: u32, b: u32) -> Feature {
+    (a.min(b) << 16).wrapping_add(a.max(b))
+}
+
+#[inline(always)]
+fn id([of_a, of_b]: [Feature; 2]) -> u64 {
     u64::from(of_a) << 32 | u64::from(of_b)
-}
-
-/// The contact's own axes, scaled by a power of two so that areas neither overflow nor vanish.
-pub(crate) struct Axes<const D: usize> {
-    origin: Vector<D>,
-    directions: [Vector<D>; 3],
-    scale: f32,
-    /// Nearer than this, two places are one; scaled.
-    slop: f32,
-}
-
-impl<const D: usize> Axes<D> {
-    #[inline]
-    pub fn new(origin: Vector<D>, normal: Vector<D>, smaller_size: f32, span: f32) -> Self {
-        let ([x, y], scale) = (tangents(normal, 1.0), span.larger(LEAST_LENGTH).inverse_binade());
-        Self {
-            origin,
-            directions: [x, y, normal],
-            scale,
-            slop: 2.0 * tolerance(smaller_size, span) * scale,
-        }
-    }
-
-    #[inline(always)]
-    fn of(&self, offset: Vector<D>) -> Vector {
-        Vector::from_fn(inline!(|axis| self.directions[axis].dot(offset) * self.scale))
-    }
-
-    /// A point's height along the normal.
-    pub fn height_of(&self, point: Vector<D>) -> f32 {
-        self.of(point - self.origin)[2]
-    }
-
-    /// The face that a shape turns along the normal (`up` is 1) or against it (-1), with its rounding.
-    pub fn face_of(
-        &self,
-        posed: &Collider<D>,
-        face: &dyn Fn(Vector<D>) -> Face<D>,
-        up: f32,
-    ) -> FlatFace {
-        let (own, radius) = (posed.axes(), posed.shape.outline.radius);
-        let face = face(own.apply_inverse(self.directions[2] * up));
-        let offset = posed.pose.position - self.origin + self.directions[2] * (up * radius);
-        let corners = clip::collect(
-            face.corners().map(|(point, id)| (self.of(own.apply(point) + offset), id)),
-        );
-        let mut polygon = FlatFace { corners, roundness: (face.roundness + radius) * self.scale };
-        polygon.flatten(up);
-        polygon
-    }
-
-    pub fn manifold(
-        &self,
-        candidates: &mut Candidates,
-        contact: &Contact<D>,
-        max_distance: f32,
-    ) -> Manifold<D> {
-        let least = contact.distance * self.scale;
-        let most = (max_distance * self.scale).larger(least) + 0.25 * self.slop;
-        candidates.retain(|candidate| candidate.distance <= most);
-
-        if candidates.is_empty() {
-            return Manifold::of_one_point(contact);
-        }
-        // A curved rim dips below the corners that stand for it.
-        if candidates.iter().all(|candidate| candidate.distance > least + 0.5 * self.slop) {
-            candidates.truncate(candidates.capacity() - 1);
-            let _ = candidates.push(Candidate {
-                at: self.of(contact.point_a - self.origin),
-                distance: least,
-                features: [INSIDE; 2],
-            });
-        }
-        let ([x, y, normal], unscale) = (self.directions, 1.0 / self.scale);
-        let points =
-            clip::collect(spread(candidates, 2 * (D - 1), self.slop).iter().map(|candidate| {
-                let (on_a, distance) = (
-                    (x * candidate.at[0] + y * candidate.at[1] + normal * candidate.at[2])
-                        * unscale,
-                    candidate.distance.larger(least) * unscale,
-                );
-                ManifoldPoint {
-                    id: id(candidate.features),
-                    distance,
-                    point_a: on_a + self.origin,
-                    point_b: (on_a + normal * distance) + self.origin,
-                }
-            }));
-        Manifold { normal, points, converged: contact.converged }
-    }
 }
