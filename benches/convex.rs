@@ -42,7 +42,16 @@ fn time(
 
 /// The groups that have a target against the peers.
 fn targets(criterion: &mut Criterion) {
-    let queries = [ours::OVERLAP, ours::PORTAL, ours::CONTACT, ours::DISTANCE, ours::SWEEP];
+    let queries = [
+        ours::OVERLAP,
+        ours::PORTAL,
+        ours::CONTACT,
+        ours::MANIFOLD_BATCH,
+        ours::MANIFOLD,
+        ours::KEPT,
+        ours::DISTANCE,
+        ours::SWEEP,
+    ];
     for group in queries.into_iter().flatten() {
         let recipes = Recipe::all(group.query).into_iter().filter(group.includes);
         time(criterion, group.name, recipes, |recipe, pairs| {

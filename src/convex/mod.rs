@@ -23,6 +23,7 @@ pub use cast::ShapeHit;
 pub use contact::{WarmStart, contact, contact_within};
 pub use distance::distance;
 pub use estimate::{PenetrationEstimate, estimate_penetration};
+pub use manifold::cache::PairCache;
 pub use manifold::{Manifold, ManifoldPoint, manifold};
 pub use motion::Motion;
 pub use overlap::overlap;

@@ -4,7 +4,7 @@ use wide::bytemuck::{self, Pod, Zeroable};
 
 use super::{Lanes, MAX_WIDTH, Mask};
 
-/// Sixty-four aligned bytes: the unit of storage for trees and meshes.
+/// Sixty-four aligned bytes: the unit of storage for trees, meshes and prepared hulls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct Block(pub(crate) [u32; MAX_WIDTH]);
@@ -23,6 +23,17 @@ impl Block {
     pub(crate) fn floats(&self) -> &[f32; MAX_WIDTH] {
         bytemuck::cast_ref(&self.0)
     }
+}
+
+/// The checksum of stored blocks.
+pub(crate) fn checksum(words: impl Iterator<Item = u32>) -> u32 {
+    words.fold(0, mixed)
+}
+
+/// One step of it. Each is one to one, so a change to any one word changes the result.
+#[inline(always)]
+pub(crate) const fn mixed(hash: u32, word: u32) -> u32 {
+    (hash.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b1)
 }
 
 /// The `part`-th group of `R::WIDTH` values in a row of sixteen.

@@ -145,7 +145,11 @@ impl<const D: usize> Support<D> for BaseShape<Hull<'_, D>, D> {
 
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
-        if let Self::Hull(hull) = self { Some(hull.points()) } else { None }
+        if let Self::Hull(hull) = self { hull.hull_points() } else { None }
+    }
+
+    fn fingerprint(&self) -> Option<u64> {
+        each_variant!(Self, self, shape => Support::<D>::fingerprint(shape), Self::Hull(hull) => hull.fingerprint())
     }
 }
 
@@ -205,9 +209,18 @@ impl<const D: usize> Support<D> for Shape<'_, D> {
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         match self {
-            Self::Hull(hull) => Some(hull.points()),
+            Self::Hull(hull) => hull.hull_points(),
             Self::Rounded(shape) => shape.hull_points(),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        match self {
+            Self::Hull(hull) => hull.fingerprint(),
+            Self::Scaled(shape) => aside(move || shape.fingerprint()),
+            _ => self.base().fingerprint(),
         }
     }
 }

@@ -28,26 +28,38 @@ impl<const D: usize> Face<D> {
     ///
     /// Each comes with an id that names the same corner of the shape in every call.
     pub fn new(corners: impl IntoIterator<Item = (Vector<D>, u16)>) -> Self {
-        let mut face = Self::default();
+        let (mut face, mut lost) = (Self::default(), [0.0; MAX_CORNERS]);
         for (point, id) in corners {
             if face.corners.is_full() {
-                face.make_room(point);
+                face.make_room(point, &mut lost);
             }
             face.push(point, id.into());
         }
         face
     }
 
-    /// Drops the corner, other than the first, that matters least once `next` follows the last.
-    fn make_room(&mut self, next: Vector<D>) {
+    /// Drops the corner, other than the first, whose edge then cuts off the least area, given that `next` follows the
+    /// last. `lost` is what the edge from each corner cuts off already.
+    fn make_room(&mut self, next: Vector<D>, lost: &mut [f32; MAX_CORNERS]) {
         let point = |place: usize| {
             self.corners.get(place).map_or(next, |corner| corner.point).resized::<3>()
         };
-        let (mut least, mut dropped) = (f32::INFINITY, 0);
+        let (mut least, mut dropped) = (f32::INFINITY, 1);
         for place in 1..MAX_CORNERS {
-            let area =
+            let own =
                 (point(place) - point(place - 1)).cross(point(place + 1) - point(place)).max_norm();
+            let area = own + lost[place - 1] + lost[place];
             (least, dropped) = if area < least { (area, place) } else { (least, dropped) };
+        }
+        for place in 0..MAX_CORNERS {
+            let after = lost.get(place + 1).copied().unwrap_or(0.0);
+            lost[place] = if place + 1 == dropped {
+                least
+            } else if place >= dropped {
+                after
+            } else {
+                lost[place]
+            };
         }
         let mut places = 0..;
         self.corners.retain(|_| places.next() != Some(dropped));

@@ -130,4 +130,8 @@ impl<const D: usize, S: Support<D>> Support<D> for Checked<S, D> {
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         self.shape.hull_points()
     }
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        self.shape.fingerprint()
+    }
 }

@@ -1,6 +1,6 @@
 //! Segments and triangles: hulls so small that each lane holds all of its own points.
 
-use super::{Face, Outline, Packed, Support};
+use super::{Face, Fingerprint, Outline, Packed, Support};
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Vector};
 
@@ -79,7 +79,7 @@ macro_rules! simplex {
             fn face(&self, direction: Vector<D>) -> Face<D> {
                 if $count > D {
                     let points = &self.vertices.map(|vertex| vertex.0);
-                    return super::hull_face::find(
+                    return super::hull::find_face(
                         points,
                         Vector([1.0; D]),
                         &self.outline(),
@@ -90,6 +90,15 @@ macro_rules! simplex {
                 let mut face = Face::default();
                 self.vertices.iter().zip(0..).for_each(|(&vertex, id)| face.push(vertex, id));
                 face
+            }
+            #[inline(always)]
+            fn fingerprint(&self) -> Option<u64> {
+                Some(
+                    self.vertices
+                        .iter()
+                        .fold(Fingerprint::START, |print, vertex| print.with_floats(&vertex.0))
+                        .sum,
+                )
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn pack<'a, R: Lanes>(

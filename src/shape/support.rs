@@ -56,6 +56,13 @@ pub trait Support<const D: usize = 3> {
         Kind::OTHER.rounded_if(self.outline().radius != 0.0)
     }
 
+    /// For a core that has no formula, a hash of all that makes it, if that is known.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
     /// Whether the type alone settles the kind, and most of the outline.
     #[doc(hidden)]
     #[inline(always)]
@@ -174,6 +181,10 @@ macro_rules! forward_to_referent {
         #[inline(always)]
         fn hull_points(&self) -> Option<&[[f32; D]]> {
             (**self).hull_points()
+        }
+        #[inline(always)]
+        fn fingerprint(&self) -> Option<u64> {
+            (**self).fingerprint()
         }
     };
 }

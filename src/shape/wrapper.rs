@@ -1,7 +1,7 @@
 //! Shapes made from other shapes.
 
 use super::support::single;
-use super::{Face, Kind, Outline, Packed, Support, hull_face};
+use super::{Face, Fingerprint, Kind, Outline, Packed, Support, hull};
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
 
@@ -66,6 +66,10 @@ impl<const D: usize, S: Support<D>> Support<D> for Rounded<S> {
     #[inline(always)]
     fn hull_points(&self) -> Option<&[[f32; D]]> {
         self.shape.hull_points()
+    }
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        self.shape.fingerprint()
     }
     #[inline(always)]
     fn kind(&self) -> Kind {
@@ -172,7 +176,7 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
     fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
         let mut face = match self.shape.hull_points() {
             Some(points) => {
-                hull_face::find(points, self.scale, &self.outline(), direction, flatness)
+                hull::find_face(points, self.scale, &self.outline(), direction, flatness)
             }
             None => flattest_face(&self.shape, self.scale, direction, flatness),
         };
@@ -184,6 +188,15 @@ impl<const D: usize, S: Support<D>> Support<D> for Scaled<S, D> {
     fn kind(&self) -> Kind {
         let inner = self.shape.kind();
         if inner.is(Kind::BOXES) && !inner.is(Kind::ROUNDED) { inner } else { Kind::OTHER }
+    }
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        Some(
+            Fingerprint::START
+                .with_shape(&self.shape, &self.shape.outline())?
+                .with_floats(&self.scale.0)
+                .sum,
+        )
     }
     #[inline(always)]
     fn pack<'a, R: Lanes>(
@@ -224,6 +237,11 @@ impl<const D: usize, A: Support<D>, B: Support<D>> Support<D> for Sum<A, B> {
         let are_boxes = a.is(Kind::BOXES) && b.is(Kind::BOXES);
         let core = if are_boxes { Kind::nth(a.number().max(b.number())) } else { Kind::OTHER };
         core.rounded_if(a.or(b).is(Kind::ROUNDED))
+    }
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        let first = Fingerprint::START.with_shape(&self.0, &self.0.outline())?;
+        Some(first.with_shape(&self.1, &self.1.outline())?.sum)
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {

@@ -108,6 +108,9 @@ fn every_query_matches<const D: usize, R: Backend>() {
         assert_same(each!(|a, _b| ground.contact(a, 0.0)), |out| {
             batch.ground_contact(&ground, &shapes, 0.0, out)
         });
+        assert_same(each!(|a, _b| ground.manifold(a, 0.1)), |out| {
+            batch.ground_manifold(&ground, &shapes, 0.1, out)
+        });
         if let Some((target, _)) = pairs.iter().find(|pair| pair.0.bounds().is_ok()) {
             let toward = |origin: Vector<D>| {
                 Ray::new(origin, target.pose.position - origin + Vector::axis(1) * 0.3)

@@ -1,4 +1,4 @@
-//! Compiles the timing loops for libccd and Jolt. `../run` sets the paths and the instruction level.
+//! Compiles the timing loops for libccd, Jolt and Box3D. `../run` sets the paths and the instruction level.
 
 use std::{env, error::Error, fs};
 
@@ -15,6 +15,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=LIBCCD_DIR");
     let jolt = env::var("JOLT_DIR").map_err(|_| "JOLT_DIR is not set: build with ../run")?;
     compiler("native/jolt.cpp").include(jolt).compile("glue_jolt");
+
+    println!("cargo::rerun-if-env-changed=BOX3D_DIR");
+    let box3d = env::var("BOX3D_DIR").map_err(|_| "BOX3D_DIR is not set: build with ../run")?;
+    compiler("native/box3d.cpp").include(format!("{box3d}/include")).compile("glue_box3d");
+    let parts = [
+        "convex_manifold",
+        "core",
+        "distance",
+        "hull",
+        "manifold",
+        "math_functions",
+        "simd",
+        "timer",
+    ];
+    cc::Build::new()
+        .std("gnu17")
+        .define("NDEBUG", None)
+        .warnings(false)
+        .flag("-fno-math-errno")
+        .flag("-fno-trapping-math")
+        .include(format!("{box3d}/include"))
+        .files(parts.map(|part| format!("{box3d}/src/{part}.c")))
+        .compile("box3d");
 
     let mut libccd = compiler("native/libccd.cpp");
     if let Ok(source) = env::var("LIBCCD_DIR") {

@@ -29,7 +29,7 @@ impl Level {
 }
 
 /// The groups that have a target: its ratio at the widest SIMD, and whether the group is a batch.
-const TARGETS: [(&str, f64, bool); 15] = [
+const TARGETS: [(&str, f64, bool); 20] = [
     ("overlap-single", 2.0, false),
     ("overlap-batch", 12.0, true),
     ("overlap-batch-hull", 5.0, true),
@@ -39,6 +39,11 @@ const TARGETS: [(&str, f64, bool); 15] = [
     ("distance-single", 2.0, false),
     ("sweep-single", 3.0, false),
     ("small-single", 1.2, false),
+    ("manifold-batch", 10.0, true),
+    ("manifold-batch-hull", 2.5, true),
+    ("manifold-single", 1.0, false),
+    ("manifold-kept", 3.0, true),
+    ("manifold-kept-single", 1.0, false),
     ("cramer-batch", 15.0, true),
     ("mesh-random-closest", 2.5, true),
     ("mesh-random-any", 2.0, true),

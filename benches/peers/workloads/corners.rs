@@ -52,7 +52,9 @@ impl Recipe {
             }
             Query::Sweep | Query::TurningSweep => (PAIRS, Layout::Near, Travel::Approach),
             Query::Manifold => (PAIRS, Layout::Resting, Travel::Still),
-            Query::WarmContact | Query::WarmManifold => (PAIRS, Layout::Resting, Travel::Drift),
+            Query::WarmContact | Query::WarmManifold | Query::KeptManifold => {
+                (PAIRS, Layout::Resting, Travel::Drift)
+            }
             Query::GroundContact | Query::GroundManifold => {
                 (ALONE, Layout::Grounded, Travel::Still)
             }

@@ -14,6 +14,8 @@ use random::Random;
 
 /// The answer for a pair that has none: shapes that are apart, or a sweep that misses.
 pub const NONE: f32 = f32::INFINITY;
+/// How near the points of a kept manifold are: Box3D's speculative distance, which it has built in.
+pub const MARGIN: f32 = 0.02;
 pub const PAIRS: usize = 4096;
 const HALF_SIZES: Range<f64> = 0.25..1.0;
 /// How deep resting shapes lie, as a share of their mean size.
@@ -95,6 +97,8 @@ pub enum Query {
     Manifold,
     WarmContact,
     WarmManifold,
+    /// A manifold with a [`MARGIN`] and a cache.
+    KeptManifold,
     /// The second body against the half-space under Y = 0.
     GroundContact,
     GroundManifold,
@@ -111,7 +115,7 @@ impl Query {
     /// The frames that a query's passes take in turn: a warm one has the pairs before and after they move.
     pub fn frames(self, pairs: &[Pair]) -> Vec<Vec<Pair>> {
         let mut frames = vec![pairs.to_vec()];
-        if matches!(self, Self::WarmContact | Self::WarmManifold) {
+        if matches!(self, Self::WarmContact | Self::WarmManifold | Self::KeptManifold) {
             frames.push(pairs.iter().map(|[a, b]| [*a, b.moved()]).collect());
         }
         frames
@@ -181,11 +185,16 @@ impl Recipe {
             ("mix-primitives", [PRIMITIVES, PRIMITIVES]),
             ("mix-all", [ALL_KINDS, ALL_KINDS]),
         ];
-        let travel = if query == Query::Sweep { Travel::Approach } else { Travel::Still };
+        let travel = match query {
+            Query::Sweep => Travel::Approach,
+            Query::KeptManifold => Travel::Drift,
+            _ => Travel::Still,
+        };
         let recipe = |(family, kinds), layout| Self::new(family, kinds, layout, travel);
         let layouts = |family| [recipe(family, Layout::Near), recipe(family, Layout::Resting)];
         let mut recipes: Vec<_> = families.into_iter().flat_map(layouts).collect();
         recipes.insert(2, recipe(families[0], Layout::Stacked));
+        recipes.retain(|recipe| query != Query::KeptManifold || recipe.layout != Layout::Near);
         // Shapes that overlap have a distance of zero, which leaves most of that query untimed.
         if query == Query::Distance {
             recipes

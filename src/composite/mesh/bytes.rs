@@ -4,7 +4,7 @@ use wide::bytemuck::{cast, cast_slice, try_cast_slice};
 
 use super::{Mesh, MeshRef, ROWS};
 use crate::Error;
-use crate::lanes::Block;
+use crate::lanes::{Block, checksum};
 use crate::math::Aabb;
 use crate::tree::layout::{FAN, LINKS, Layout, Link, MAX_DEPTH, MAX_ITEMS, View};
 
@@ -62,11 +62,6 @@ fn header(layout: &Layout<ROWS>, body: &[Block]) -> Block {
     let mut words = [MAGIC, LAYOUT, items as u32, nodes as u32, a, b, c, d, e, f, 0, 0, 0, 0, 0, 0];
     words[FAN - 1] = checksum(words.iter().chain(cast_slice(body)).copied());
     Block(words)
-}
-
-/// Each step is one to one, so a change to any one word changes the result.
-fn checksum(words: impl Iterator<Item = u32>) -> u32 {
-    words.fold(0, |hash, word| (hash.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b1))
 }
 
 fn read_layout(storage: &[Block]) -> Option<Layout<ROWS>> {

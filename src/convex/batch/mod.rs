@@ -1,6 +1,7 @@
 //! The batch forms of the convex queries.
 
 mod buckets;
+mod cached;
 mod driver;
 mod kernels;
 mod load;

@@ -1,5 +1,6 @@
 //! Several contact points for one pair, so that a shape can rest on a face or an edge.
 
+pub(super) mod cache;
 mod clip;
 pub(super) mod points;
 mod reduce;

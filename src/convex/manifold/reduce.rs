@@ -244,7 +244,10 @@ impl<R: Lanes> Reducer<'_, R> {
             start.replace(point.distance.less(start.distance - self.slop * R::splat(0.125)), point);
         }
         outlined!(R, {
-            for attempt in 0..9 {
+            // Two centres have no such rule, so each candidate is then tried as the second point.
+            let mut seconds = self.candidates.iter();
+            let mut attempt = 0;
+            while attempt < 9 {
                 let rules = [[Rule::HoldByTouch; 2], [Rule::Area, Rule::Hold], [Rule::Hold; 2]]
                     [attempt / 3];
                 let (centers, open) = match attempt % 3 {
@@ -252,14 +255,23 @@ impl<R: Lanes> Reducer<'_, R> {
                     1 => ([first; 2], wanted[0] & !held[0]),
                     _ => ([second; 2], wanted[1] & !held[1] & !held[0]),
                 };
-                if (open & lanes).none() {
+                let (mut open, mut other, mut given) = (open & lanes, [start; 4], 1);
+                match seconds.next().filter(|_| attempt == 0 && open.any()) {
+                    Some(second) => {
+                        open = open
+                            & second.distance.at_most(self.touching)
+                            & (second.at - start.at).max_norm().greater(self.slop + self.slop);
+                        (other[1], given) = (*second, 2);
+                    }
+                    None => attempt += 1,
+                }
+                if open.none() {
                     continue;
                 }
-                let mut other = [start; 4];
-                self.grow(&mut other, 1..4, rules, &centers);
+                self.grow(&mut other, given..4, rules, &centers);
                 let now = [holds(&other, first), holds(&other, second)];
                 let gains = (now[0] & !held[0]) | (now[1] & !held[1] & (now[0] | !held[0]));
-                let is_better = open & lanes & gains;
+                let is_better = open & gains;
                 for (point, other) in ring.iter_mut().zip(&other) {
                     point.replace(is_better, other);
                 }

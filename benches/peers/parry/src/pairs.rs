@@ -16,7 +16,7 @@ use super::parry::{
 use super::{Solid, pose, spin, turned, vector};
 use crate::{
     Name, Route,
-    workloads::{self, Body, Kind, NONE, Query},
+    workloads::{self, Body, Kind, MARGIN, NONE, Query},
 };
 
 pub type Manifold = ContactManifold<(), ()>;
@@ -142,8 +142,21 @@ fn warm_manifold(pair: &Pair, manifold: &mut Manifold) -> f32 {
     deepest(pair, manifold)
 }
 
+/// Only the deepest point is taken to the world's frame, which favours parry.
+fn kept_manifold(pair: &Pair, manifold: &mut Manifold) -> f32 {
+    let (a, b) = (pair.a.shape(), pair.b.shape());
+    DefaultQueryDispatcher
+        .contact_manifold_convex_convex(&pair.relative(), a, b, None, None, MARGIN, manifold)
+        .unwrap();
+    deepest_within(pair, manifold, MARGIN)
+}
+
 fn deepest(pair: &Pair, manifold: &Manifold) -> f32 {
-    let deepest = manifold.find_deepest_contact().filter(|point| point.dist <= 0.0);
+    deepest_within(pair, manifold, 0.0)
+}
+
+fn deepest_within(pair: &Pair, manifold: &Manifold, margin: f32) -> f32 {
+    let deepest = manifold.find_deepest_contact().filter(|point| point.dist <= margin);
     pair.local_contact(deepest.map(|point| {
         Contact::new(
             point.local_p1,
@@ -324,6 +337,7 @@ pub fn route(query: Query, index: usize, pairs: &[workloads::Pair]) -> Option<Ro
         Query::Contact | Query::WarmContact, c"parry" => plain(contact),
         Query::Contact | Query::WarmContact, c"parry-gjk" => plain(gjk_contact),
         Query::Contact | Query::WarmContact | Query::Manifold | Query::WarmManifold, c"parry-manifold" => reusing(cold_manifold),
+        Query::KeptManifold, c"parry-kept" => keeping(kept_manifold),
         Query::Distance, c"parry" => plain(distance),
         Query::Distance, c"parry-gjk" => plain(gjk_distance),
         Query::Distance, c"parry-proxy" if clouds => plain(cloud_distance),

@@ -1,4 +1,4 @@
-//! libccd, Jolt and parry on pairs of convex shapes, each in every mode that may be its fastest.
+//! libccd, Jolt, Box3D and parry on pairs of convex shapes, each in every mode that may be its fastest.
 //! Their loops over the pairs are in `native/` and `../parry/`, behind C interfaces.
 
 #[path = "../../workloads/mod.rs"]
@@ -35,6 +35,10 @@ unsafe extern "C" {
     fn jolt_contact(scene: Scene, answers: *mut f32);
     fn jolt_rounded_contact(scene: Scene, answers: *mut f32);
 
+    fn box3d_new(bodies: *const Body, count: usize, pool: *const Points) -> Scene;
+    fn box3d_free(scene: Scene);
+    fn box3d_kept_manifold(scene: Scene, answers: *mut f32);
+
     fn parry_pairs(
         query: Query,
         index: usize,
@@ -62,6 +66,7 @@ struct Library {
 }
 
 const LIBCCD: Library = Library { new: libccd_new, free: libccd_free };
+const BOX3D: Library = Library { new: box3d_new, free: box3d_free };
 const JOLT: Library = Library { new: jolt_new, free: jolt_free };
 
 /// Writes one number for each item of a workload.
@@ -83,7 +88,9 @@ impl Owned {
 }
 
 impl Rival {
-    fn new(name: &'static str, library: Library, pass: Pass, pairs: &[Pair]) -> Self {
+    /// `None` if the library cannot hold the shapes.
+    fn new(name: &'static str, library: Library, pass: Pass, frames: &[Vec<Pair>]) -> Option<Self> {
+        let pairs = frames.concat();
         let bodies = pairs.as_flattened();
         let pool: Vec<_> = hulls()
             .iter()
@@ -92,13 +99,13 @@ impl Rival {
         assert!(bodies.iter().all(|body| body.hull < pool.len()));
         // SAFETY: each body's hull is in the pool, and the callee keeps only the static points.
         let scene = unsafe { (library.new)(bodies.as_ptr(), bodies.len(), pool.as_ptr()) };
-        let (owned, count) = (Owned(scene, library.free), pairs.len());
+        let (owned, count) = (Owned(scene, library.free), frames[0].len());
         let answer = move |answers: &mut [f32]| {
             assert_eq!(answers.len(), count);
             // SAFETY: the pass belongs to the scene's library, and writes one answer a pair.
             unsafe { pass(owned.scene(), answers.as_mut_ptr()) }
         };
-        Self { name, answer: Box::new(answer) }
+        (!scene.is_null()).then(|| Self { name, answer: Box::new(answer) })
     }
 
     /// The routes that `load` gives for the indices from zero, up to the first null.
@@ -136,6 +143,10 @@ impl Rival {
             .as_flattened()
             .iter()
             .any(|body| matches!(body.kind, Kind::Sphere | Kind::Capsule));
+        let has_discs = pairs
+            .as_flattened()
+            .iter()
+            .any(|body| matches!(body.kind, Kind::Cylinder | Kind::Cone));
         let modes: &[(_, _, Pass, _)] = match query {
             Query::Overlap => &[
                 (env!("LIBCCD_NAME"), LIBCCD, libccd_overlap, true),
@@ -144,10 +155,13 @@ impl Rival {
             ],
             Query::Portal => &[(env!("LIBCCD_NAME"), LIBCCD, libccd_portal, true)],
             Query::Contact => &[("jolt", JOLT, jolt_contact, true)],
+            Query::KeptManifold => &[("box3d-kept", BOX3D, box3d_kept_manifold, !has_discs)],
             _ => &[],
         };
         let suited = modes.iter().filter(|(.., suits)| *suits);
-        let native = suited.map(|&(name, library, pass, _)| Self::new(name, library, pass, pairs));
+        let native = suited.filter_map(|&(name, library, pass, _)| {
+            Self::new(name, library, pass, &query.frames(pairs))
+        });
         // SAFETY: the pairs are a slice, of which the callee keeps a copy.
         let parry =
             |index| unsafe { parry_pairs(query, index, false, pairs.as_ptr(), pairs.len()) };
@@ -156,13 +170,14 @@ impl Rival {
 
     /// Jolt's contacts with each sharp shape grown by its default convex radius, 0.05.
     pub fn rounded_contact(pairs: &[Pair]) -> Self {
-        Self::new("jolt-rounded", JOLT, jolt_rounded_contact, pairs)
+        Self::new("jolt-rounded", JOLT, jolt_rounded_contact, &[pairs.to_vec()])
+            .expect("Jolt holds any shape")
     }
 
     /// The test that Jolt culls oriented bounding boxes with, if all of the shapes are boxes.
     pub fn bounding_box_test(pairs: &[Pair]) -> Option<Self> {
         let boxes = pairs.as_flattened().iter().all(|body| body.kind == Kind::Cuboid);
-        boxes.then(|| Self::new("jolt-obb", JOLT, jolt_boxes_overlap, pairs))
+        boxes.then(|| Self::new("jolt-obb", JOLT, jolt_boxes_overlap, &[pairs.to_vec()])).flatten()
     }
 
     /// Writes one number a pair: zero for an overlap, a signed distance, a time of impact, or

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crampon::{
     Batch,
-    convex::{self, Motion, Pairs, Scratch, WarmStart},
+    convex::{self, Motion, PairCache, Pairs, Scratch, WarmStart},
     math::{Aabb, Vector},
     ray::Ray,
     shape::{HalfSpace, Posed, Support},
@@ -13,13 +13,14 @@ use crampon::{
 use super::{
     contender::Answer,
     shapes::vector,
-    workloads::{NONE, Pair, Query},
+    workloads::{MARGIN, NONE, Pair, Query},
 };
 
 /// What the queries take beside their shapes, with an entry for each pair.
 pub struct Memory<const D: usize> {
     motions: Vec<[Motion<D>; 2]>,
     warm: Vec<WarmStart<D>>,
+    caches: Vec<PairCache<D>>,
     scratch: Box<[Scratch; 16]>,
 }
 
@@ -32,6 +33,10 @@ impl<const D: usize> Memory<D> {
         Self {
             motions: pairs.iter().map(motions).collect(),
             warm: vec![WarmStart::COLD; pairs.len()],
+            caches: vec![
+                PairCache::EMPTY;
+                if query == Query::KeptManifold { pairs.len() } else { 0 }
+            ],
             scratch: Default::default(),
         }
     }
@@ -114,6 +119,9 @@ calls! {
     WarmManifold -> Option<convex::Manifold<D>>, deepest,
         memory.warm[index].manifold(a, b, 0.0),
         Batch::new().manifold(pairs, 0.0, &mut memory.warm[range], &mut *memory.scratch, answers);
+    KeptManifold -> Option<convex::Manifold<D>>, deepest,
+        memory.caches[index].manifold(a, b, MARGIN),
+        Batch::new().manifold_cached(pairs, MARGIN, &mut memory.caches[range], &mut *memory.scratch, answers);
     Sweep -> Option<convex::Impact<D>>, time_of_impact,
         convex::sweep(a, Motion::NONE, b, memory.motions[index][1].translation),
         Batch::new().sweep(pairs, &memory.motions[range], answers);

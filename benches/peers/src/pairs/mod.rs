@@ -34,6 +34,12 @@ pub fn measure(options: &Options) -> Vec<Row> {
         ours::PORTAL,
         #[cfg(feature = "contact")]
         ours::CONTACT,
+        #[cfg(feature = "manifold")]
+        ours::MANIFOLD_BATCH,
+        #[cfg(feature = "manifold")]
+        ours::MANIFOLD,
+        #[cfg(feature = "manifold")]
+        ours::KEPT,
         #[cfg(feature = "distance")]
         ours::DISTANCE,
         #[cfg(feature = "sweep")]

@@ -3,7 +3,7 @@
 use crampon::shape::{Capsule, Cone, Cuboid, Cylinder, Hull};
 
 use super::{
-    calls::{Call, Contact, Distance, Overlap, Portal, Sweep},
+    calls::{Call, Contact, Distance, KeptManifold, Manifold, Overlap, Portal, Sweep},
     contender::Contender,
     forms::{Any, Form, Load, Prepared, Single, Tuples},
     workloads::{Kind, Pair, Query, Recipe},
@@ -40,6 +40,13 @@ fn primitives(recipe: &Recipe) -> bool {
     !recipe.has_hulls()
 }
 
+fn boxes_capsules_and_cylinders(recipe: &Recipe) -> bool {
+    recipe
+        .kinds
+        .iter()
+        .all(|kinds| matches!(kinds, [Kind::Cuboid | Kind::Capsule | Kind::Cylinder]))
+}
+
 pub const OVERLAP: &[Group] = &[
     // libccd and Jolt are given each body's matrix.
     Group {
@@ -53,6 +60,22 @@ pub const PORTAL: &[Group] = &[group::<Portal, Tuples>("portal-batch", primitive
 pub const CONTACT: &[Group] = &[
     group::<Contact, Single>("contact-single", any_kind),
     group::<Contact, Tuples>("contact-batch", any_kind),
+];
+/// The batches are held against peers that only find a contact, which is less work.
+pub const MANIFOLD_BATCH: &[Group] = &[
+    Group {
+        query: Query::Contact,
+        ..group::<Manifold, Tuples>("manifold-batch", boxes_capsules_and_cylinders)
+    },
+    Group {
+        query: Query::Contact,
+        ..group::<Manifold, Tuples>("manifold-batch-hull", Recipe::has_hulls)
+    },
+];
+pub const MANIFOLD: &[Group] = &[group::<Manifold, Single>("manifold-single", any_kind)];
+pub const KEPT: &[Group] = &[
+    group::<KeptManifold, Tuples>("manifold-kept", any_kind),
+    group::<KeptManifold, Single>("manifold-kept-single", any_kind),
 ];
 pub const DISTANCE: &[Group] = &[group::<Distance, Single>("distance-single", any_kind)];
 pub const SWEEP: &[Group] = &[group::<Sweep, Single>("sweep-single", any_kind)];

@@ -1,9 +1,13 @@
 //! A workload's bodies as crampon's shapes.
 
+use std::sync::{LazyLock, OnceLock};
+
 use crampon::{
+    lanes::Block,
     math::{Pose, Rotation, Vector},
     shape::{
-        Capsule, Cone, Cuboid, Cylinder, Hull, Point, Posed, Shape, Sphere, Support, Triangle,
+        Capsule, Cone, Cuboid, Cylinder, Hull, Point, Posed, PreparedHull, Shape, Sphere, Support,
+        Triangle,
     },
 };
 
@@ -48,6 +52,18 @@ macro_rules! from_body {
 
 const FINITE: &str = "the pool's points are finite";
 
+/// A hull of the pool, prepared once, as the peers' are.
+fn prepared(index: usize) -> Hull<'static> {
+    static POOL: LazyLock<Vec<OnceLock<PreparedHull<Vec<Block>>>>> =
+        LazyLock::new(|| vec![OnceLock::new(); hulls().len()]);
+    let points = &hulls()[index].points;
+    let build = || {
+        PreparedHull::build(vec![Block::ZERO; PreparedHull::blocks_needed(points.len())], points)
+            .expect(FINITE)
+    };
+    POOL[index].get_or_init(build).as_hull()
+}
+
 from_body! {
     |body|
     3, Cuboid => Self::new(body.size);
@@ -55,7 +71,7 @@ from_body! {
     3, Capsule => Self { radius: body.size[0], half_height: body.size[1] };
     3, Cylinder => Self { radius: body.size[0], half_height: body.size[1] };
     3, Cone => Self { radius: body.size[0], half_height: body.size[1] };
-    3, Hull<'static> => Self::new(&hulls()[body.hull].points).expect(FINITE);
+    3, Hull<'static> => prepared(body.hull);
     3, Octahedron => Self(Vector(body.size));
     3, Shape<'static> => match body.kind {
         Kind::Cuboid => Self::Cuboid(FromBody::new(body)),

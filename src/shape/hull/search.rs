@@ -1,13 +1,18 @@
 //! The SIMD search for the best of a slice of points.
 
-use super::hulls::Lists;
+use super::lanes::Lists;
 use crate::lanes::{Batch, Best, Lanes, Machine, Mask, Register, backend::Narrow, f32x4, set_bits};
 use crate::math::Vector;
 
-/// The first of the points that are farthest along `direction`. The CPU's best registers search them, once there are
-/// enough to pay for the choice.
+/// The first of the points that are farthest along `direction`.
 #[inline(always)]
 pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> Vector<D> {
+    point_at(points, farthest_index(points, direction))
+}
+
+/// Its index. The CPU's best registers search the points, once there are enough to pay for the choice.
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+pub(super) fn farthest_index<const D: usize>(points: &[[f32; D]], direction: Vector<D>) -> usize {
     #[inline(always)]
     fn best_in<const D: usize, R: Lanes>(
         _: Batch<R>,
@@ -17,18 +22,15 @@ pub(super) fn farthest<const D: usize>(points: &[[f32; D]], direction: Vector<D>
         // One load of two components would have to wait for their separate stores.
         best_point_in::<D, R::Register>(points, Height(direction.map(Machine::kept_apart)))
     }
-    point_at(
-        points,
-        match points.len() {
-            count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
-            ..=16 => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
-            _ => dispatch!(Best, |lanes| best_in(lanes, points, direction)),
-        },
-    )
+    match points.len() {
+        count if count <= 2 * Register::WIDTH => best_point(points, Height(direction)),
+        ..=16 => dispatch!(Narrow<Best>, |lanes| best_in(lanes, points, direction)),
+        _ => dispatch!(Best, |lanes| best_in(lanes, points, direction)),
+    }
 }
 
 #[inline(always)]
-fn point_at<const D: usize>(points: &[[f32; D]], index: usize) -> Vector<D> {
+pub(super) fn point_at<const D: usize>(points: &[[f32; D]], index: usize) -> Vector<D> {
     Vector(points.get(index).copied().unwrap_or([0.0; D]))
 }
 

@@ -1,10 +1,10 @@
 //! The support points of one hull a lane.
 
-use super::proxy::Farthest;
 use super::search::farthest_of_each;
-use super::simplex::farthest;
 use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::math::Vector;
+use crate::shape::proxy::Farthest;
+use crate::shape::simplex::farthest;
 
 /// The most points of a hull that is copied into [`Columns`].
 const FEW_POINTS: usize = 16;

@@ -6,11 +6,11 @@
 //! Faces from files are only nearly flat, so the plane is first given a thickness. That is right where the points within it
 //! stand well clear of the others. On a curved surface, a bevel or a thin plate they do not, and a thinner one is tried.
 
-use super::face::{MAX_CORNERS, insert};
-use super::search::{Score, best_point, farthest};
-use super::{Face, Outline};
+use super::search::{Score, best_point, farthest, point_at};
 use crate::lanes::Lanes;
 use crate::math::Vector;
+use crate::shape::face::{MAX_CORNERS, insert};
+use crate::shape::{Face, Outline};
 
 /// How far from flat a face may be, as a share of the smaller shape's size. It covers three decimals on a shape of half a unit.
 pub(crate) const FLATNESS: f32 = 8e-3;
@@ -77,10 +77,6 @@ impl<const D: usize> Score<D> for Slab<D> {
     }
 }
 
-fn point<const D: usize>(points: &[[f32; D]], index: usize) -> Vector<D> {
-    Vector(points.get(index).copied().unwrap_or([0.0; D]))
-}
-
 impl<const D: usize> Slab<D> {
     /// Through a `pivot` of a hull that has this `outline` once it is scaled by `stretch`. It is as thick as can be.
     #[inline(always)]
@@ -114,7 +110,7 @@ impl<const D: usize> Slab<D> {
     fn best(&self, points: &[[f32; D]], rank: Rank, line: Vector<D>) -> (usize, Vector<D>, bool) {
         let slab = Self { rank, line, ..*self };
         let index = best_point(points, slab);
-        let point = point(points, index);
+        let point = point_at(points, index);
         (index, self.offset(point), slab.of(point) > f32::NEG_INFINITY)
     }
 
@@ -160,7 +156,7 @@ impl<const D: usize> Slab<D> {
             at = if at < ring.len() { at } else { 0 };
             if closed >> at & 1 == 0 {
                 let corner = |place: usize| {
-                    self.offset(point(points, *ring.get(place).or(ring.first()).unwrap_or(&0)))
+                    self.offset(point_at(points, *ring.get(place).or(ring.first()).unwrap_or(&0)))
                 };
                 let (from, along) = (corner(at), corner(at + 1) - corner(at));
                 let outward =
@@ -191,7 +187,7 @@ pub(super) fn least_thickness<const D: usize>(outline: &Outline<D>) -> f32 {
 
 /// The face that best faces `direction` once the points are scaled by `stretch`, which gives them this `outline`.
 /// Its corners are not scaled, and are within about `flatness` of one plane.
-pub(super) fn find<const D: usize>(
+pub(crate) fn find<const D: usize>(
     points: &[[f32; D]],
     stretch: Vector<D>,
     outline: &Outline<D>,
@@ -216,7 +212,7 @@ pub(super) fn find<const D: usize>(
         let ring = slab.ring(points, edge);
         let first = (0..ring.len()).min_by_key(|&place| ring.get(place)).unwrap_or(0);
         for &index in ring.iter().cycle().skip(first).take(ring.len()) {
-            face.push(point(points, index), index as u32);
+            face.push(point_at(points, index), index as u32);
         }
     }
     face

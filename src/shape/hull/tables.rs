@@ -1,0 +1,170 @@
+//! What a prepared hull keeps after its corners, and the two searches that use it.
+//!
+//! ```text
+//! fields        see the constants below
+//! link starts   one for each corner and one more
+//! links         round each corner, anticlockwise from outside: a neighbour, and the face on the left of the way there
+//! starts        a corner for each cell of a cube map of directions, where the hull is large enough to be climbed
+//! faces         a unit normal, the thickness, and the ring's start and end
+//! rings         each face's corners, anticlockwise from outside; a flag marks those that a manifold uses
+//! ```
+//!
+//! All places are counted in words from the first field.
+
+use super::search::farthest_index;
+use crate::lanes::Lanes;
+use crate::math::Vector;
+use crate::shape::Face;
+
+/// The fields: the [`Grid`]'s scale, the cube map's cells along a side or zero, two places, and the number of faces.
+pub(super) const SCALE: usize = 0;
+pub(super) const RESOLUTION: usize = 1;
+pub(super) const STARTS: usize = 2;
+pub(super) const FACES: usize = 3;
+pub(super) const FACE_COUNT: usize = 4;
+pub(super) const LINK_STARTS: usize = 5;
+
+pub(super) const FACE_WORDS: usize = 6;
+/// A link has its face, and a ring's corner its flag, above this many bits.
+pub(super) const CORNER_BITS: u32 = 16;
+
+/// Up to so many corners a SIMD scan is faster than a climb.
+pub(super) const MOST_SCANNED: usize = 256;
+
+/// Takes points to whole numbers under 2²⁹, in which the hull is exactly convex and every sign is exact.
+#[derive(Clone, Copy)]
+pub(super) struct Grid(pub f32);
+
+impl Grid {
+    /// For points whose coordinates are at most `reach`.
+    #[inline(always)]
+    pub fn new(reach: f32) -> Self {
+        Self(reach.larger(1e-28).inverse_binade() * (1 << 27) as f32)
+    }
+
+    #[inline(always)]
+    pub fn of<const D: usize>(self, point: Vector<D>) -> [i32; 3] {
+        let Vector([x, y, z]) = (point * self.0).resized();
+        [x as i32, y as i32, z as i32]
+    }
+}
+
+/// The corner in a link or a ring.
+#[inline(always)]
+pub(super) fn corner_of(word: u32) -> usize {
+    usize::from(word as u16)
+}
+
+/// The face in a link.
+#[inline(always)]
+pub(super) fn face_of(link: u32) -> usize {
+    (link >> CORNER_BITS) as usize
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tables<'a, const D: usize> {
+    pub corners: &'a [[f32; D]],
+    pub words: &'a [u32],
+}
+
+impl<'a, const D: usize> Tables<'a, D> {
+    #[inline(always)]
+    pub fn word(&self, place: usize) -> usize {
+        self.words.get(place).map_or(0, |&word| word as usize)
+    }
+
+    #[inline(always)]
+    pub fn corner(&self, index: usize) -> Vector<D> {
+        Vector(self.corners.get(index).copied().unwrap_or([0.0; D]))
+    }
+
+    /// The words between the places that two neighbouring words name.
+    #[inline(always)]
+    fn between(&self, place: usize) -> &'a [u32] {
+        self.words.get(self.word(place)..self.word(place.wrapping_add(1))).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn links(&self, corner: usize) -> &'a [u32] {
+        self.between(LINK_STARTS + corner)
+    }
+
+    /// A face's normal and its thickness, and the place of its ring's start.
+    #[inline(always)]
+    pub fn plane(&self, face: usize) -> (Vector<D>, f32, usize) {
+        let place = self.word(FACES).wrapping_add(face * FACE_WORDS);
+        let [x, y, z, thickness] =
+            self.words.get(place..).and_then(<[u32]>::first_chunk).copied().unwrap_or([0; 4]);
+        let normal = Vector([f32::from_bits(x), f32::from_bits(y), f32::from_bits(z)]);
+        (normal.resized(), f32::from_bits(thickness), place.wrapping_add(4))
+    }
+
+    #[inline(always)]
+    pub fn ring(&self, face: usize) -> &'a [u32] {
+        self.between(self.plane(face).2)
+    }
+
+    /// The index of a corner that is farthest along a direction.
+    #[inline(never)]
+    pub fn farthest(&self, direction: Vector<D>) -> usize {
+        let resolution = self.word(RESOLUTION);
+        if resolution == 0 {
+            return farthest_index(self.corners, direction);
+        }
+        let axis = direction.longest_axis() % D;
+        let mut cell = 2 * axis + usize::from(direction[axis] < 0.0);
+        for step in 1..D {
+            let across = (0.5 + 0.5 * direction[(axis + step) % D] / direction[axis].abs())
+                * resolution as f32;
+            cell = cell
+                .wrapping_mul(resolution)
+                .wrapping_add((across as i32 as usize).min(resolution - 1));
+        }
+        self.climb(self.word(self.word(STARTS).wrapping_add(cell)), direction)
+    }
+
+    /// Goes from a corner to its highest neighbour until none is higher. In floats, a short or nearly level edge
+    /// could end the climb far from the top; on the grid it cannot.
+    #[inline(always)]
+    pub fn climb(&self, mut corner: usize, direction: Vector<D>) -> usize {
+        let (grid, [u, v, w]) = (
+            Grid(f32::from_bits(self.word(SCALE) as u32)),
+            Grid::new(direction.max_norm()).of(direction),
+        );
+        let height = |corner: usize| {
+            let [x, y, z] = grid.of(self.corner(corner));
+            (i64::from(x) * i64::from(u))
+                .wrapping_add(i64::from(y) * i64::from(v))
+                .wrapping_add(i64::from(z) * i64::from(w))
+        };
+        let mut top = height(corner);
+        loop {
+            let from = corner;
+            for &link in self.links(from) {
+                let own = height(corner_of(link));
+                (top, corner) = if own > top { (own, corner_of(link)) } else { (top, corner) };
+            }
+            if corner == from {
+                return corner;
+            }
+        }
+    }
+
+    /// Of the faces at the farthest corner, the one that best faces a direction, if it is at most so thick.
+    #[inline(always)]
+    pub fn face(&self, direction: Vector<D>, flatness: f32) -> Option<Face<D>> {
+        let (mut best, mut most) = (None, f32::NEG_INFINITY);
+        for &link in self.links(self.farthest(direction)) {
+            let (normal, thickness, ring) = self.plane(face_of(link));
+            let facing = normal.dot(direction);
+            (best, most) =
+                if facing > most { (Some((thickness, ring)), facing) } else { (best, most) };
+        }
+        let (_, ring) = best.filter(|&(thickness, _)| thickness <= flatness)?;
+        let mut face = Face::default();
+        for &word in self.between(ring).iter().filter(|&&word| word >> CORNER_BITS != 0) {
+            face.push(self.corner(corner_of(word)), corner_of(word) as u32);
+        }
+        Some(face)
+    }
+}
