@@ -13,13 +13,17 @@ use crampon::shape::{
     Triangle,
 };
 use crampon::{Batch, QueryError};
-use crampon_c::convex::solid;
+
 use crampon_c::mesh::{self, MeshSource};
 use crampon_c::pairs::Pairs;
 use crampon_c::ray::{PatchKind, crampon_patch_hit_batch};
 use crampon_c::scratch::{crampon_scratch_bytes, crampon_scratch_init};
 use crampon_c::status::Status;
 use fastrand::Rng;
+
+mod solid {
+    pub use crampon_c::{convex::solid::*, manifold::solid::*};
+}
 
 const COUNT: usize = 4096;
 

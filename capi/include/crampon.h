@@ -31,6 +31,7 @@
 
 // Sizes of raw memory as constants, for static arrays.
 #define CRAMPON_SCRATCH_BYTES(lanes) (((size_t)(lanes) * 86 + 1) * 64)
+#define CRAMPON_HULL_BYTES(points) (((size_t)(points) * 13 / 4 + 3) * 64)
 #define CRAMPON_MESH_BYTES(triangles) (((size_t)(triangles) * 75 / 64 + 32) * 64)
 #define CRAMPON_TREE_BYTES(count) (((size_t)(count) + 32) * 64)
 #define CRAMPON_SCENE_BYTES(capacity) (((size_t)(capacity) * 5 + 64) * 64)
@@ -137,7 +138,7 @@ enum CramponKind
     CRAMPON_SEGMENT,
     // `vertices`.
     CRAMPON_TRIANGLE,
-    // Set by `crampon_hull3` or `crampon_hull2`. In two dimensions, a polygon.
+    // Set by `crampon_hull3`, `crampon_prepare_hull3`, `crampon_hull_from_bytes3` or their twins. In two dimensions, a polygon.
     CRAMPON_HULL,
     // `custom`.
     CRAMPON_CUSTOM,
@@ -184,6 +185,15 @@ typedef struct CramponScratch CramponScratch;
 // Patches of one kind, packed to be searched without a tree. It lives in the caller's memory.
 typedef struct CramponSet CramponSet;
 
+// A rotation about the origin followed by a move.
+typedef struct CramponPose3 {
+    // Where the shape's own origin goes.
+    float position[3];
+    // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
+    // In two dimensions x and y play no part.
+    float rotation[4];
+} CramponPose3;
+
 // The size of a round shape that stands along Y.
 typedef struct CramponUpright {
     // The radius.
@@ -196,6 +206,7 @@ typedef struct CramponUpright {
 typedef struct CramponHull3 {
     size_t opaque[2];
     float opaque_extent[3][3];
+    uint32_t opaque_stamp;
 } CramponHull3;
 
 // Writes the shape's farthest point along a direction, which is not a unit vector. Both are in the
@@ -248,15 +259,6 @@ typedef struct CramponShape3 {
     float rounding;
 } CramponShape3;
 
-// A rotation about the origin followed by a move.
-typedef struct CramponPose3 {
-    // Where the shape's own origin goes.
-    float position[3];
-    // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
-    // In two dimensions x and y play no part.
-    float rotation[4];
-} CramponPose3;
-
 // A shape and where it stands.
 typedef struct CramponPosed3 {
     // Takes the shape's own frame to the world.
@@ -299,32 +301,6 @@ typedef struct CramponContact3 {
     // False where a cap cut the proof short: the move still separates, but may not be the shortest.
     bool converged;
 } CramponContact3;
-
-// One point of a manifold.
-typedef struct CramponManifoldPoint3 {
-    // Stays the same from frame to frame while the same corners, edges or faces make the point.
-    uint64_t id;
-    // The gap along the normal here; negative where the shapes overlap.
-    float distance;
-    // The point on a.
-    float point_a[3];
-    // The point on b.
-    float point_b[3];
-} CramponManifoldPoint3;
-
-// One to four well-spread contact points that share a normal, the deepest among them.
-typedef struct CramponManifold3 {
-    // `CRAMPON_HIT` where there are points.
-    CramponStatus status;
-    // How many points there are.
-    uint32_t count;
-    // A unit vector from a to b.
-    float normal[3];
-    // As in a contact.
-    bool converged;
-    // The points.
-    struct CramponManifoldPoint3 points[4];
-} CramponManifold3;
 
 // A steady move, and a steady turn about the shape's position, from time 0 to time 1.
 typedef struct CramponMotion3 {
@@ -419,10 +395,20 @@ typedef struct CramponDistance {
     float distance;
 } CramponDistance;
 
+// A rotation about the origin followed by a move.
+typedef struct CramponPose2 {
+    // Where the shape's own origin goes.
+    float position[2];
+    // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
+    // In two dimensions x and y play no part.
+    float rotation[4];
+} CramponPose2;
+
 // Where a hull's points are, and what was found out about them.
 typedef struct CramponHull2 {
     size_t opaque[2];
     float opaque_extent[3][2];
+    uint32_t opaque_stamp;
 } CramponHull2;
 
 // A shape stretched along its own axes, rounding included.
@@ -462,15 +448,6 @@ typedef struct CramponShape2 {
     // The radius of a ball that the shape is swept by, which grows it and rounds its edges.
     float rounding;
 } CramponShape2;
-
-// A rotation about the origin followed by a move.
-typedef struct CramponPose2 {
-    // Where the shape's own origin goes.
-    float position[2];
-    // The quaternion x, y, z, w, of any length from 1e-6 to 1e6; `{0, 0, 0, 1}` does not turn.
-    // In two dimensions x and y play no part.
-    float rotation[4];
-} CramponPose2;
 
 // A shape and where it stands.
 typedef struct CramponPosed2 {
@@ -514,32 +491,6 @@ typedef struct CramponContact2 {
     // False where a cap cut the proof short: the move still separates, but may not be the shortest.
     bool converged;
 } CramponContact2;
-
-// One point of a manifold.
-typedef struct CramponManifoldPoint2 {
-    // Stays the same from frame to frame while the same corners, edges or faces make the point.
-    uint64_t id;
-    // The gap along the normal here; negative where the shapes overlap.
-    float distance;
-    // The point on a.
-    float point_a[2];
-    // The point on b.
-    float point_b[2];
-} CramponManifoldPoint2;
-
-// One to four well-spread contact points that share a normal, the deepest among them.
-typedef struct CramponManifold2 {
-    // `CRAMPON_HIT` where there are points.
-    CramponStatus status;
-    // How many points there are.
-    uint32_t count;
-    // A unit vector from a to b.
-    float normal[2];
-    // As in a contact.
-    bool converged;
-    // The points.
-    struct CramponManifoldPoint2 points[4];
-} CramponManifold2;
 
 // A steady move, and a steady turn about the shape's position, from time 0 to time 1.
 typedef struct CramponMotion2 {
@@ -651,6 +602,134 @@ typedef struct CramponBlockHit {
 
 // Is shown a block. Returning false stops the walk.
 typedef bool (*CramponBlockVisitor)(void *context, const struct CramponBlockHit *hit);
+
+// The corners, faces and edges of a prepared hull. Ask once with null arrays for the counts, and again with the arrays.
+typedef struct CramponHullParts {
+    // Is set to the points that are corners, in the hull's own memory.
+    const float *corners;
+    // Is set to how many there are.
+    size_t corner_count;
+    // Is set to how many faces there are; in two dimensions, sides.
+    size_t face_count;
+    // Is set to how many corners the faces have together.
+    size_t index_count;
+    // Is set to how many edges there are; in two dimensions, none.
+    size_t edge_count;
+    // Null, or room for each face's outward unit normal.
+    float *normals;
+    // Null, or room for each face's number of corners.
+    uint32_t *face_sizes;
+    // Null, or room for the indices of each face's corners in turn, anticlockwise from outside.
+    uint32_t *indices;
+    // Null, or room for four numbers for each edge: its corners, and the faces on its left and on its right.
+    uint32_t *edges;
+} CramponHullParts;
+
+// One point of a manifold.
+typedef struct CramponManifoldPoint3 {
+    // Stays the same from frame to frame while the same corners, edges or faces make the point.
+    uint64_t id;
+    // The gap along the normal here; negative where the shapes overlap.
+    float distance;
+    // The point on a.
+    float point_a[3];
+    // The point on b.
+    float point_b[3];
+} CramponManifoldPoint3;
+
+// One to four well-spread contact points that share a normal, the deepest among them.
+typedef struct CramponManifold3 {
+    // `CRAMPON_HIT` where there are points.
+    CramponStatus status;
+    // How many points there are.
+    uint32_t count;
+    // A unit vector from a to b.
+    float normal[3];
+    // As in a contact.
+    bool converged;
+    // The points.
+    struct CramponManifoldPoint3 points[4];
+} CramponManifold3;
+
+// What one pair's last manifold leaves for its next. Start it as zeros; a stale one only costs time.
+//
+// The points are kept, and only their distances renewed, while the smaller shape has drifted by at most half of
+// `max_distance` and 2% of its size. They are then within that drift of the shapes, and the deepest within twice that
+// of the true distance.
+typedef struct CramponPairCache3 {
+    // For each point of the last manifold, one more than its place in the one before, or zero if it is new.
+    uint8_t previous[4];
+    uint8_t opaque_flags[4];
+    uint64_t opaque_shapes;
+    float opaque_values[11];
+    float opaque_vectors[7][3];
+    uint64_t opaque_ids[4];
+} CramponPairCache3;
+
+// One point of a manifold.
+typedef struct CramponManifoldPoint2 {
+    // Stays the same from frame to frame while the same corners, edges or faces make the point.
+    uint64_t id;
+    // The gap along the normal here; negative where the shapes overlap.
+    float distance;
+    // The point on a.
+    float point_a[2];
+    // The point on b.
+    float point_b[2];
+} CramponManifoldPoint2;
+
+// One to four well-spread contact points that share a normal, the deepest among them.
+typedef struct CramponManifold2 {
+    // `CRAMPON_HIT` where there are points.
+    CramponStatus status;
+    // How many points there are.
+    uint32_t count;
+    // A unit vector from a to b.
+    float normal[2];
+    // As in a contact.
+    bool converged;
+    // The points.
+    struct CramponManifoldPoint2 points[4];
+} CramponManifold2;
+
+// What one pair's last manifold leaves for its next. Start it as zeros; a stale one only costs time.
+//
+// The points are kept, and only their distances renewed, while the smaller shape has drifted by at most half of
+// `max_distance` and 2% of its size. They are then within that drift of the shapes, and the deepest within twice that
+// of the true distance.
+typedef struct CramponPairCache2 {
+    // For each point of the last manifold, one more than its place in the one before, or zero if it is new.
+    uint8_t previous[4];
+    uint8_t opaque_flags[4];
+    uint64_t opaque_shapes;
+    float opaque_values[11];
+    float opaque_vectors[7][2];
+    uint64_t opaque_ids[4];
+} CramponPairCache2;
+
+// How a solid's mass is spread.
+typedef struct CramponMassProperties3 {
+    // In two dimensions, the area.
+    float volume;
+    // The volume times the density.
+    float mass;
+    // The centre of mass.
+    float center[3];
+    // The inertia tensor about the centre of mass. In two dimensions the moment of inertia is `inertia[2][2]`.
+    float inertia[3][3];
+} CramponMassProperties3;
+
+// How a solid's mass is spread.
+typedef struct CramponMassProperties2 {
+    // In two dimensions, the area.
+    float volume;
+    // The volume times the density.
+    float mass;
+    // The centre of mass.
+    float center[2];
+    // The inertia tensor about the centre of mass. In two dimensions the moment of inertia is `inertia[2][2]`.
+    float inertia[3][3];
+} CramponMassProperties2;
 
 // Triangles in a tree. It points into the caller's memory; all zeros is a mesh without triangles.
 typedef struct CramponMesh {
@@ -803,9 +882,6 @@ typedef bool (*CramponItemPairVisitor)(void *context, uint32_t a, uint32_t b);
 extern "C" {
 #endif // __cplusplus
 
-// Makes `shape` the hull of 1 to 2^24 points, in any arrangement. It keeps the pointer, not a copy.
-CramponStatus crampon_hull3(struct CramponShape3 *shape, const float *points, size_t count);
-
 // Whether two shapes share a point. Touching counts.
 CramponStatus crampon_overlap3(const struct CramponPosed3 *a, const struct CramponPosed3 *b);
 
@@ -831,13 +907,6 @@ CramponStatus crampon_contact_small3(const struct CramponPosed3 *a,
                                      struct CramponWarmStart3 *warm,
                                      struct CramponContact3 *answer);
 
-// Up to four points at which two shapes are at most `max_distance` apart. `warm` may be null.
-CramponStatus crampon_manifold3(const struct CramponPosed3 *a,
-                                const struct CramponPosed3 *b,
-                                float max_distance,
-                                struct CramponWarmStart3 *warm,
-                                struct CramponManifold3 *answer);
-
 // When two moving shapes first touch. A null motion stands still.
 CramponStatus crampon_sweep3(const struct CramponPosed3 *a,
                              const struct CramponMotion3 *a_motion,
@@ -850,12 +919,6 @@ CramponStatus crampon_ground_contact3(const struct CramponHalfSpace3 *ground,
                                       const struct CramponPosed3 *shape,
                                       float max_distance,
                                       struct CramponContact3 *answer);
-
-// Up to four points at which a shape is at most `max_distance` from a half-space.
-CramponStatus crampon_ground_manifold3(const struct CramponHalfSpace3 *ground,
-                                       const struct CramponPosed3 *shape,
-                                       float max_distance,
-                                       struct CramponManifold3 *answer);
 
 // When a moving shape first touches a half-space.
 CramponStatus crampon_ground_sweep3(const struct CramponHalfSpace3 *ground,
@@ -893,13 +956,6 @@ CramponStatus crampon_contact_batch3(const struct CramponPairs3 *pairs,
                                      struct CramponScratch *scratch,
                                      struct CramponContact3 *answers);
 
-// The manifold of each pair, with `warm` and `scratch` as for contacts.
-CramponStatus crampon_manifold_batch3(const struct CramponPairs3 *pairs,
-                                      float max_distance,
-                                      struct CramponWarmStart3 *warm,
-                                      struct CramponScratch *scratch,
-                                      struct CramponManifold3 *answers);
-
 // The sweep of each pair. `motions` has two for each pair: a's, then b's.
 CramponStatus crampon_sweep_batch3(const struct CramponPairs3 *pairs,
                                    const struct CramponMotion3 *motions,
@@ -917,9 +973,6 @@ CramponStatus crampon_cast_batch3(const struct CramponPosed3 *shape,
                                   const struct CramponRay3 *rays,
                                   size_t count,
                                   struct CramponShapeHit3 *answers);
-
-// Makes `shape` the hull of 1 to 2^24 points, in any arrangement. It keeps the pointer, not a copy.
-CramponStatus crampon_hull2(struct CramponShape2 *shape, const float *points, size_t count);
 
 // Whether two shapes share a point. Touching counts.
 CramponStatus crampon_overlap2(const struct CramponPosed2 *a, const struct CramponPosed2 *b);
@@ -946,13 +999,6 @@ CramponStatus crampon_contact_small2(const struct CramponPosed2 *a,
                                      struct CramponWarmStart2 *warm,
                                      struct CramponContact2 *answer);
 
-// Up to four points at which two shapes are at most `max_distance` apart. `warm` may be null.
-CramponStatus crampon_manifold2(const struct CramponPosed2 *a,
-                                const struct CramponPosed2 *b,
-                                float max_distance,
-                                struct CramponWarmStart2 *warm,
-                                struct CramponManifold2 *answer);
-
 // When two moving shapes first touch. A null motion stands still.
 CramponStatus crampon_sweep2(const struct CramponPosed2 *a,
                              const struct CramponMotion2 *a_motion,
@@ -965,12 +1011,6 @@ CramponStatus crampon_ground_contact2(const struct CramponHalfSpace2 *ground,
                                       const struct CramponPosed2 *shape,
                                       float max_distance,
                                       struct CramponContact2 *answer);
-
-// Up to four points at which a shape is at most `max_distance` from a half-space.
-CramponStatus crampon_ground_manifold2(const struct CramponHalfSpace2 *ground,
-                                       const struct CramponPosed2 *shape,
-                                       float max_distance,
-                                       struct CramponManifold2 *answer);
 
 // When a moving shape first touches a half-space.
 CramponStatus crampon_ground_sweep2(const struct CramponHalfSpace2 *ground,
@@ -1008,13 +1048,6 @@ CramponStatus crampon_contact_batch2(const struct CramponPairs2 *pairs,
                                      struct CramponScratch *scratch,
                                      struct CramponContact2 *answers);
 
-// The manifold of each pair, with `warm` and `scratch` as for contacts.
-CramponStatus crampon_manifold_batch2(const struct CramponPairs2 *pairs,
-                                      float max_distance,
-                                      struct CramponWarmStart2 *warm,
-                                      struct CramponScratch *scratch,
-                                      struct CramponManifold2 *answers);
-
 // The sweep of each pair. `motions` has two for each pair: a's, then b's.
 CramponStatus crampon_sweep_batch2(const struct CramponPairs2 *pairs,
                                    const struct CramponMotion2 *motions,
@@ -1048,6 +1081,147 @@ CramponStatus crampon_walk_blocks(const struct CramponRay3 *ray,
                                   size_t limit,
                                   CramponBlockVisitor visit,
                                   void *context);
+
+// The memory that preparing the hull of so many points needs. `CRAMPON_HULL_BYTES` is a constant that is no less.
+size_t crampon_hull_bytes(size_t points);
+
+// Makes `shape` the hull of 1 to 2^24 points, in any arrangement. It keeps the pointer, not a copy.
+CramponStatus crampon_hull3(struct CramponShape3 *shape, const float *points, size_t count);
+
+// The same with faces and edges, built in the caller's memory, for faster manifolds and large hulls. It copies
+// the corners, of which there may be 32,768, and keeps only the first `*used` bytes. Those may be stored.
+CramponStatus crampon_prepare_hull3(struct CramponShape3 *shape,
+                                    void *start,
+                                    size_t bytes,
+                                    const float *points,
+                                    size_t count,
+                                    size_t *used);
+
+// Makes `shape` the prepared hull whose bytes were stored. It reads them where they lie, as in flash.
+CramponStatus crampon_hull_from_bytes3(struct CramponShape3 *shape, const void *start, size_t bytes);
+
+// Lists the parts of the prepared hull in these bytes.
+CramponStatus crampon_hull_parts3(const void *start, size_t bytes, struct CramponHullParts *parts);
+
+// Makes `shape` the hull of 1 to 2^24 points, in any arrangement. It keeps the pointer, not a copy.
+CramponStatus crampon_hull2(struct CramponShape2 *shape, const float *points, size_t count);
+
+// The same with faces and edges, built in the caller's memory, for faster manifolds and large hulls. It copies
+// the corners, of which there may be 32,768, and keeps only the first `*used` bytes. Those may be stored.
+CramponStatus crampon_prepare_hull2(struct CramponShape2 *shape,
+                                    void *start,
+                                    size_t bytes,
+                                    const float *points,
+                                    size_t count,
+                                    size_t *used);
+
+// Makes `shape` the prepared hull whose bytes were stored. It reads them where they lie, as in flash.
+CramponStatus crampon_hull_from_bytes2(struct CramponShape2 *shape, const void *start, size_t bytes);
+
+// Lists the parts of the prepared hull in these bytes.
+CramponStatus crampon_hull_parts2(const void *start, size_t bytes, struct CramponHullParts *parts);
+
+// Up to four points at which two shapes are at most `max_distance` apart. `warm` may be null.
+CramponStatus crampon_manifold3(const struct CramponPosed3 *a,
+                                const struct CramponPosed3 *b,
+                                float max_distance,
+                                struct CramponWarmStart3 *warm,
+                                struct CramponManifold3 *answer);
+
+// The same from the last points if the pair has hardly moved, and else by a search from the last normal.
+CramponStatus crampon_manifold_cached3(const struct CramponPosed3 *a,
+                                       const struct CramponPosed3 *b,
+                                       float max_distance,
+                                       struct CramponPairCache3 *cache,
+                                       struct CramponManifold3 *answer);
+
+// Up to four points at which a shape is at most `max_distance` from a half-space.
+CramponStatus crampon_ground_manifold3(const struct CramponHalfSpace3 *ground,
+                                       const struct CramponPosed3 *shape,
+                                       float max_distance,
+                                       struct CramponManifold3 *answer);
+
+// The manifold of each pair, with `warm` and `scratch` as for contacts.
+CramponStatus crampon_manifold_batch3(const struct CramponPairs3 *pairs,
+                                      float max_distance,
+                                      struct CramponWarmStart3 *warm,
+                                      struct CramponScratch *scratch,
+                                      struct CramponManifold3 *answers);
+
+// The manifold of each pair, with the cache at the same index.
+CramponStatus crampon_manifold_cached_batch3(const struct CramponPairs3 *pairs,
+                                             float max_distance,
+                                             struct CramponPairCache3 *caches,
+                                             struct CramponScratch *scratch,
+                                             struct CramponManifold3 *answers);
+
+// The manifold of a half-space with each shape.
+CramponStatus crampon_ground_manifold_batch3(const struct CramponHalfSpace3 *ground,
+                                             const struct CramponPosed3 *shapes,
+                                             size_t count,
+                                             float max_distance,
+                                             struct CramponManifold3 *answers);
+
+// Up to four points at which two shapes are at most `max_distance` apart. `warm` may be null.
+CramponStatus crampon_manifold2(const struct CramponPosed2 *a,
+                                const struct CramponPosed2 *b,
+                                float max_distance,
+                                struct CramponWarmStart2 *warm,
+                                struct CramponManifold2 *answer);
+
+// The same from the last points if the pair has hardly moved, and else by a search from the last normal.
+CramponStatus crampon_manifold_cached2(const struct CramponPosed2 *a,
+                                       const struct CramponPosed2 *b,
+                                       float max_distance,
+                                       struct CramponPairCache2 *cache,
+                                       struct CramponManifold2 *answer);
+
+// Up to four points at which a shape is at most `max_distance` from a half-space.
+CramponStatus crampon_ground_manifold2(const struct CramponHalfSpace2 *ground,
+                                       const struct CramponPosed2 *shape,
+                                       float max_distance,
+                                       struct CramponManifold2 *answer);
+
+// The manifold of each pair, with `warm` and `scratch` as for contacts.
+CramponStatus crampon_manifold_batch2(const struct CramponPairs2 *pairs,
+                                      float max_distance,
+                                      struct CramponWarmStart2 *warm,
+                                      struct CramponScratch *scratch,
+                                      struct CramponManifold2 *answers);
+
+// The manifold of each pair, with the cache at the same index.
+CramponStatus crampon_manifold_cached_batch2(const struct CramponPairs2 *pairs,
+                                             float max_distance,
+                                             struct CramponPairCache2 *caches,
+                                             struct CramponScratch *scratch,
+                                             struct CramponManifold2 *answers);
+
+// The manifold of a half-space with each shape.
+CramponStatus crampon_ground_manifold_batch2(const struct CramponHalfSpace2 *ground,
+                                             const struct CramponPosed2 *shapes,
+                                             size_t count,
+                                             float max_distance,
+                                             struct CramponManifold2 *answers);
+
+// The mass properties of a solid shape where it stands. A shape without a closed form can take milliseconds.
+CramponStatus crampon_mass_properties3(const struct CramponPosed3 *shape,
+                                       float density,
+                                       struct CramponMassProperties3 *answer);
+
+// The mass properties of several solids as one.
+CramponStatus crampon_sum_mass_properties3(const struct CramponMassProperties3 *parts,
+                                           size_t count,
+                                           struct CramponMassProperties3 *answer);
+
+// The mass properties of a solid shape where it stands. A shape without a closed form can take milliseconds.
+CramponStatus crampon_mass_properties2(const struct CramponPosed2 *shape,
+                                       float density,
+                                       struct CramponMassProperties2 *answer);
+
+// The mass properties of several solids as one.
+CramponStatus crampon_sum_mass_properties2(const struct CramponMassProperties2 *parts,
+                                           size_t count,
+                                           struct CramponMassProperties2 *answer);
 
 // Sets a pose's rotation to a right-handed turn about an axis of three floats, with the same bits on every target.
 CramponStatus crampon_set_rotation3(struct CramponPose3 *pose, const float *axis, float radians);

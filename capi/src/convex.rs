@@ -1,18 +1,18 @@
 //! The convex queries, once for each dimension.
 
+use crampon::Batch;
 use crampon::convex::{self, Scratch as Polytope};
-use crampon::{Batch, shape};
 
-use crate::answer::{Contact, Distance, Estimate, Impact, Manifold, ShapeHit, reply};
+use crate::answer::{Contact, Distance, Estimate, Impact, ShapeHit, reply};
 use crate::math::{Aabb, HalfSpace, Motion, Ray, WarmStart};
 use crate::memory::{Answer, Mirror, many, one, optional, out, read};
 use crate::pairs::{Checked, Pairs};
 use crate::scratch::{Scratch, polytopes};
-use crate::shape::{Posed, Shape};
+use crate::shape::Posed;
 use crate::status::{Status, run};
 
 /// The caller's warm start, or `cold` if there is none.
-unsafe fn warm_or<const D: usize>(
+pub(crate) unsafe fn warm_or<const D: usize>(
     warm: *mut WarmStart<D>,
     cold: &mut convex::WarmStart<D>,
 ) -> Result<&mut convex::WarmStart<D>, Status> {
@@ -28,7 +28,7 @@ pub(crate) unsafe fn motion<const D: usize>(
 
 /// Checks a batch's pairs and answers, and runs it.
 #[inline(always)]
-unsafe fn batch<const D: usize, A>(
+pub(crate) unsafe fn batch<const D: usize, A>(
     pairs: *const Pairs<D>,
     answers: *mut A,
     query: impl FnOnce(&Checked<D>, &mut [Answer<A>]) -> Result<Result<(), crampon::Error>, Status>,
@@ -39,22 +39,8 @@ unsafe fn batch<const D: usize, A>(
     })
 }
 
-/// C has no generics, so each function is exported twice, with its dimension at the end of its name.
 macro_rules! exports {
     ($d:literal) => {
-        /// Makes `shape` the hull of 1 to 2^24 points, in any arrangement. It keeps the pointer, not a copy.
-        #[unsafe(export_name = concat!("crampon_hull", $d))]
-        pub unsafe extern "C" fn hull(
-            shape: *mut Shape<$d>,
-            points: *const f32,
-            count: usize,
-        ) -> Status {
-            run(|| {
-                out(shape)?.write(Shape::of_hull(shape::Hull::new(many(points.cast(), count)?)?));
-                Ok(())
-            })
-        }
-
         /// Whether two shapes share a point. Touching counts.
         #[unsafe(export_name = concat!("crampon_overlap", $d))]
         pub unsafe extern "C" fn overlap(a: *const Posed<$d>, b: *const Posed<$d>) -> Status {
@@ -120,24 +106,6 @@ macro_rules! exports {
             })
         }
 
-        /// Up to four points at which two shapes are at most `max_distance` apart. `warm` may be null.
-        #[unsafe(export_name = concat!("crampon_manifold", $d))]
-        pub unsafe extern "C" fn manifold(
-            a: *const Posed<$d>,
-            b: *const Posed<$d>,
-            max_distance: f32,
-            warm: *mut WarmStart<$d>,
-            answer: *mut Manifold<$d>,
-        ) -> Status {
-            let cold = &mut Default::default();
-            run(|| {
-                reply(
-                    out(answer)?.as_mut_ptr(),
-                    warm_or(warm, cold)?.manifold(read(a)?, read(b)?, max_distance),
-                )
-            })
-        }
-
         /// When two moving shapes first touch. A null motion stands still.
         #[unsafe(export_name = concat!("crampon_sweep", $d))]
         pub unsafe extern "C" fn sweep(
@@ -164,17 +132,6 @@ macro_rules! exports {
             answer: *mut Contact<$d>,
         ) -> Status {
             run(|| reply(answer, read(ground)?.contact(read(shape)?, max_distance)))
-        }
-
-        /// Up to four points at which a shape is at most `max_distance` from a half-space.
-        #[unsafe(export_name = concat!("crampon_ground_manifold", $d))]
-        pub unsafe extern "C" fn ground_manifold(
-            ground: *const HalfSpace<$d>,
-            shape: *const Posed<$d>,
-            max_distance: f32,
-            answer: *mut Manifold<$d>,
-        ) -> Status {
-            run(|| reply(answer, read(ground)?.manifold(read(shape)?, max_distance)))
         }
 
         /// When a moving shape first touches a half-space.
@@ -274,22 +231,6 @@ macro_rules! exports {
             })
         }
 
-        /// The manifold of each pair, with `warm` and `scratch` as for contacts.
-        #[unsafe(export_name = concat!("crampon_manifold_batch", $d))]
-        pub unsafe extern "C" fn manifold_batch(
-            pairs: *const Pairs<$d>,
-            max_distance: f32,
-            warm: *mut WarmStart<$d>,
-            scratch: *mut Scratch,
-            answers: *mut Manifold<$d>,
-        ) -> Status {
-            batch(pairs, answers, |pairs, answers| {
-                let scratch = polytopes(scratch)?;
-                let warm = optional(WarmStart::rust(warm), pairs.count)?;
-                Ok(Batch::new().manifold(pairs, max_distance, warm, scratch, answers))
-            })
-        }
-
         /// The sweep of each pair. `motions` has two for each pair: a's, then b's.
         #[unsafe(export_name = concat!("crampon_sweep_batch", $d))]
         pub unsafe extern "C" fn sweep_batch(
@@ -339,14 +280,4 @@ macro_rules! exports {
     };
 }
 
-/// Three dimensions.
-pub mod solid {
-    use super::*;
-    exports!(3);
-}
-
-/// Two dimensions.
-pub mod flat {
-    use super::*;
-    exports!(2);
-}
+in_both_dimensions!(exports);

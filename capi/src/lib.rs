@@ -13,9 +13,29 @@
     reason = "one contract covers the crate"
 )]
 
+/// C has no generics, so each function of a macro is exported twice, with its dimension at the end of its name.
+macro_rules! in_both_dimensions {
+    ($exports:ident) => {
+        /// Three dimensions.
+        pub mod solid {
+            use super::*;
+            $exports!(3);
+        }
+
+        /// Two dimensions.
+        pub mod flat {
+            use super::*;
+            $exports!(2);
+        }
+    };
+}
+
 pub mod answer;
 pub mod convex;
 pub mod grid;
+pub mod hull;
+pub mod manifold;
+pub mod mass;
 pub mod math;
 mod memory;
 pub mod mesh;

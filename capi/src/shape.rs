@@ -29,7 +29,7 @@ pub enum Kind {
     Segment,
     /// `vertices`.
     Triangle,
-    /// Set by `crampon_hull3` or `crampon_hull2`. In two dimensions, a polygon.
+    /// Set by `crampon_hull3`, `crampon_prepare_hull3`, `crampon_hull_from_bytes3` or their twins. In two dimensions, a polygon.
     Hull,
     /// `custom`.
     Custom,
@@ -89,6 +89,7 @@ pub struct Upright {
 pub struct Hull<const D: usize> {
     pub(crate) opaque: [usize; 2],
     opaque_extent: [[f32; D]; 3],
+    opaque_stamp: u32,
 }
 
 /// Writes the shape's farthest point along a direction, which is not a unit vector. Both are in the

@@ -66,10 +66,19 @@ impl<const D: usize> Support<D> for Shape<D> {
     }
 
     fn face(&self, direction: Vector<D>) -> Face<D> {
+        self.face_within(direction, f32::INFINITY)
+    }
+
+    fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
         match self.built_in() {
-            Some(shape) if INLINES => shape.face(direction),
-            _ => self.any().face(direction),
+            Some(shape) if INLINES => shape.face_within(direction, flatness),
+            _ => self.any().face_within(direction, flatness),
         }
+    }
+
+    #[inline(always)]
+    fn fingerprint(&self) -> Option<u64> {
+        self.any().fingerprint()
     }
 
     #[inline(always)]
@@ -111,10 +120,18 @@ macro_rules! support_by_cases {
                 let $own = &self.0;
                 match $subject { $($case $(if $guard)? => $shape.outline(),)* }
             }
-            #[inline(never)]
             fn face(&self, direction: Vector<D>) -> Face<D> {
+                self.face_within(direction, f32::INFINITY)
+            }
+            #[inline(never)]
+            fn face_within(&self, direction: Vector<D>, flatness: f32) -> Face<D> {
                 let $own = &self.0;
-                match $subject { $($case $(if $guard)? => $shape.face(direction),)* }
+                match $subject { $($case $(if $guard)? => $shape.face_within(direction, flatness),)* }
+            }
+            #[inline(never)]
+            fn fingerprint(&self) -> Option<u64> {
+                let $own = &self.0;
+                match $subject { $($case $(if $guard)? => Support::<D>::fingerprint(&$shape),)* }
             }
             #[inline(never)]
             fn kind(&self) -> rust::Kind {

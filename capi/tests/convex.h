@@ -229,7 +229,60 @@ static void batches_give_the_bits_of_single_queries(void) {
     }
 }
 
+static void a_prepared_hull_has_its_parts_its_mass_and_kept_manifolds(void) {
+    // The corners of BOX, and its centre.
+    enum { CORNERS = 1 << D };
+    float points[CORNERS + 1][D] = {{0}};
+    for (int at = 0; at < CORNERS * D; at++) points[at / D][at % D] = at / D >> at % D & 1 ? 1 : -1;
+    static CRAMPON_ALIGNED char memory[CRAMPON_HULL_BYTES(CORNERS + 1)], stored[sizeof memory];
+    T(Shape) built, hull;
+    size_t used, needed = crampon_hull_bytes(CORNERS + 1);
+    for (size_t count = 0; count < 50000; count += 1 + count / 9) CHECK(crampon_hull_bytes(count) <= CRAMPON_HULL_BYTES(count));
+    CHECK(F(prepare_hull)(&built, memory, needed - 1, points[0], CORNERS + 1, &used) == CRAMPON_NO_ROOM);
+    CHECK(F(prepare_hull)(&built, memory, needed, points[0], CORNERS + 1, &used) == CRAMPON_OK && used < needed);
+    memcpy(stored, memory, used);
+    CHECK(F(hull_from_bytes)(&hull, stored, used - 1) == CRAMPON_BAD_BYTES);
+    CHECK(F(hull_from_bytes)(&hull, stored, used) == CRAMPON_OK);
+
+    float normals[2 * D][D];
+    uint32_t sizes[2 * D], indices[24], edges[12][4];
+    CramponHullParts parts = {0};
+    CHECK(F(hull_parts)(stored, used, &parts) == CRAMPON_OK && parts.corner_count == CORNERS && parts.face_count == 2 * D);
+    CHECK(parts.index_count == CORNERS * D && parts.edge_count == (D - 2) * 12);
+    parts = (CramponHullParts){.normals = normals[0], .face_sizes = sizes, .indices = indices, .edges = edges[0]};
+    CHECK(F(hull_parts)(stored, used, &parts) == CRAMPON_OK && sizes[0] == CORNERS / 2);
+    for (size_t at = 0; at < parts.index_count; at++) {
+        float height = 0;
+        for (int axis = 0; axis < D; axis++) height += normals[at / sizes[0]][axis] * parts.corners[D * indices[at] + axis];
+        NEAR(height, 1);
+    }
+
+    T(Posed) below = at(BOX, 0, -1), above[2] = {at(hull, 0.25f, 0.875f), at(built, 0.25f, 0.87f)};
+    T(MassProperties) masses[2], sum;
+    CHECK(F(mass_properties)(&below, 1, &masses[0]) == CRAMPON_OK && F(mass_properties)(above, 3, &masses[1]) == CRAMPON_OK);
+    CHECK(F(sum_mass_properties)(masses, 2, &sum) == CRAMPON_OK && F(mass_properties)(above, -1, masses) == CRAMPON_BAD_SHAPE);
+    NEAR(sum.mass / CORNERS, 4);
+    NEAR(sum.center[0], 0.1875);
+    NEAR(masses[1].inertia[2][2] / CORNERS, 2);
+
+    static CRAMPON_ALIGNED char room[CRAMPON_SCRATCH_BYTES(1)];
+    CramponScratch *scratch;
+    T(PairCache) caches[2] = {0};
+    T(Manifold) single, batched;
+    CHECK(crampon_scratch_init(&scratch, room, sizeof room) == CRAMPON_OK);
+    for (int frame = 0; frame < 2; frame++) {
+        CHECK(F(manifold_cached)(&below, &above[frame], 0.05f, &caches[0], &single) == CRAMPON_HIT);
+        CHECK(F(manifold_cached_batch)(&(T(Pairs)){&below, 1, &above[frame], 1, NULL, 1}, 0.05f, &caches[1], scratch, &batched) == CRAMPON_OK);
+        SAME_UP_TO(T(ManifoldPoint), point_b, single.points[1], batched.points[1]);
+        CHECK(single.count == 2 * (D - 1) && caches[0].previous[1] == 2 * frame && caches[1].previous[1] == 2 * frame);
+        NEAR(single.points[1].distance, -0.125 - 0.005 * frame);
+    }
+    CHECK(F(ground_manifold_batch)(&(T(HalfSpace)){{0}, {0, 1}}, above, 1, 0, &batched) == CRAMPON_OK);
+    CHECK(batched.status == CRAMPON_HIT && batched.count == 2 * (D - 1));
+}
+
 void WITH(convex, D)(void) {
+    a_prepared_hull_has_its_parts_its_mass_and_kept_manifolds();
     each_kind_has_its_reach_and_its_rounding();
     a_ball_in_a_box_has_its_closed_forms();
     a_box_rests_on_its_corners();

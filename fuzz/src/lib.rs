@@ -11,6 +11,7 @@ mod standing;
 pub mod convex {
     pub mod answers;
     pub mod families;
+    pub mod hull_judge;
     pub mod judge;
     pub mod reference;
 }

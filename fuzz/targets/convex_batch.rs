@@ -5,7 +5,7 @@
 
 use std::fmt::Debug;
 
-use crampon::convex::{self, Indexed, OneToMany, Pairs, Scratch, WarmStart, Zipped};
+use crampon::convex::{self, Indexed, OneToMany, PairCache, Pairs, Scratch, WarmStart, Zipped};
 use crampon::lanes::{Backend, Lanes, Mask, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::Vector;
 use crampon::shape::{
@@ -42,12 +42,13 @@ fn compare<T: Debug + Clone>(
 }
 
 fn queries<const D: usize, R: Backend>(input: &mut Input) {
-    let (batch, query) = (Batch::<R>::default(), input.below(9));
+    let (batch, query) = (Batch::<R>::default(), input.below(11));
     let (mut bodies, mut motions) = ([vec![], vec![]], vec![]);
     for (a, b) in input.list(70, Input::pair::<D>) {
         let (start, motion) = input.course::<D>(&a, &b);
         bodies[1].push(Kernel::<D>::new(if query == 0 { start } else { b }));
-        bodies[0].push(Kernel::<D>::new(a));
+        let a = Kernel::<D>::new(a);
+        bodies[0].push(if input.one_in(2) { a.prepared() } else { a });
         motions.push(motion);
     }
     let [a, b]: &[Vec<Any<D>>; 2] =
@@ -112,6 +113,27 @@ fn queries<const D: usize, R: Backend>(input: &mut Input) {
             &mut |i| convex::contact_within(cases[i].0, cases[i].1, limit),
             &mut |out| batch.contact(pairs, limit, scratch, out),
         ),
+        // Cold, kept, and with its neighbour's cache.
+        9 => {
+            let [mut alone, mut together] = [(); 2].map(|()| vec![PairCache::EMPTY; cases.len()]);
+            for round in 0..3 {
+                compare(
+                    "cached manifold",
+                    cases,
+                    &mut |i| alone[i].manifold(cases[i].0, cases[i].1, limit),
+                    &mut |out| batch.manifold_cached(pairs, limit, &mut together, scratch, out),
+                );
+                assert_same("caches", &together, &alone, &cases);
+                alone.rotate_left(round.min(cases.len()));
+                together.rotate_left(round.min(cases.len()));
+            }
+        }
+        10 => {
+            let ground = HalfSpace::new(input.vector::<D>(1.0), input.vector::<D>(1.0));
+            compare("ground manifold", a, &mut |i| ground.manifold(&a[i], limit), &mut |out| {
+                batch.ground_manifold(&ground, a, limit, out)
+            });
+        }
         // Cold, with each pair's own start, and with its neighbour's.
         5 | 6 => {
             for round in 0..3 {

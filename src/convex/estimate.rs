@@ -95,7 +95,7 @@ impl<const D: usize, R: Lanes> Estimates<D, R> {
         let unscale = R::ONE / pair.scale;
         Self {
             depth: depth * unscale,
-            normal: a.axes.apply(normal),
+            normal: a.axes.apply_in_line(normal),
             point_a: a.to_world(deepest.on_a),
             point_b: a.to_world(deepest.on_a - deepest.point * unscale),
         }

@@ -1,7 +1,7 @@
 //! A half-space against any shape. The half-space is a, so every normal is its own.
 
 use super::manifold::Manifold;
-use super::manifold::points::{Question, Side, Touch};
+use super::manifold::points::{Question, Side};
 use super::motion::Motion;
 use super::solver::advancement::{Gap, advance, safe_time};
 use super::solver::witness::{Contact, Contacts, Impact};
@@ -57,9 +57,14 @@ impl<const D: usize> HalfSpace<D> {
             return Ok(Some(Manifold::of_one_point(&contact)));
         }
         let faces = &|_, _, direction, flatness| shape.shape.face_within(direction, flatness);
-        let touches = &[Touch { sides: [Side::new(shape); 2], contact }];
-        let question = Question { touches, faces, ground: Some(self.point), max_distance };
-        Ok(Some(Manifold::of_faces(&question, &contact)))
+        let (sides, contacts) = (&[[Side::new(shape); 2]], &[contact]);
+        Ok(Some(Manifold::of_faces(&Question {
+            sides,
+            contacts,
+            faces,
+            ground: Some(self.point),
+            max_distance,
+        })))
     }
 
     /// When a moving shape first touches the half-space, or `None` if it never does.

@@ -45,7 +45,8 @@ impl<const D: usize> Motion<D> {
     }
 
     /// The velocity that the turn gives a point at `arm` from the shape's position.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn swirl(&self, arm: Vector<D>) -> Vector<D> {
         self.spin().cross(arm.resized()).resized()
     }
@@ -55,7 +56,8 @@ impl<const D: usize> Motion<D> {
         self.spin() != Vector::ZERO
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn is_valid(&self) -> bool {
         self.translation.is_finite() && self.turn.dot(self.turn).finite()
     }

@@ -52,6 +52,21 @@ pub(crate) fn store_part<R: Lanes>(row: &mut [f32; MAX_WIDTH], part: usize, lane
     row[start..start + R::WIDTH].copy_from_slice(lanes.as_slice());
 }
 
+/// Four columns rearranged so that [`row_of`] reads each lane's four values in one load.
+#[inline(always)]
+pub(crate) fn transposed<R: Lanes>(columns: [R; 4]) -> [R; 4] {
+    if R::WIDTH == 1 { columns } else { R::from_rows(inline!(|lane| row_of(&columns, lane))) }
+}
+
+/// A lane's values from [`transposed`] columns.
+#[inline(always)]
+pub(crate) fn row_of<R: Lanes>(parts: &[R; 4], lane: usize) -> [f32; 4] {
+    match parts[lane % 4].as_slice().as_chunks().0.get(lane % R::WIDTH / 4) {
+        Some(&row) => row,
+        None => [parts[0].lane(0), parts[1].lane(0), parts[2].lane(0), parts[3].lane(0)],
+    }
+}
+
 /// Joins the masks of the parts of a row of sixteen.
 #[inline(always)]
 pub(crate) fn lanes_where<R: Lanes>(test: impl Fn(usize) -> R::Mask) -> u32 {

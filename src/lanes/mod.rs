@@ -25,7 +25,9 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use backend::{Backend, Batch, Best, UpTo};
 pub use block::Block;
-pub(crate) use block::{checksum, compress, lanes_where, load_part, mixed, prefetch, store_part};
+pub(crate) use block::{
+    checksum, compress, lanes_where, load_part, mixed, prefetch, row_of, store_part, transposed,
+};
 pub(crate) use machine::Machine;
 pub(crate) use shuffle::Rows;
 pub(crate) use target::Register;

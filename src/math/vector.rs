@@ -160,25 +160,34 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// The part at right angles to `line`; all of it if `line` is zero.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn rejected_from(self, line: Self) -> Self {
         self - line * self.share_of(line)
     }
 
     /// The multiple of `line` that is nearest; zero if `line` is zero.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn share_of(self, line: Self) -> R {
         self.dot(line) / (line.dot(line) + R::splat(f32::MIN_POSITIVE))
     }
 
     /// A length that can be divided by: never zero, and never short because the square underflowed.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn safe_length(self) -> R {
+        self.safe_length_in_line()
+    }
+
+    #[inline(always)]
+    pub(crate) fn safe_length_in_line(self) -> R {
         (self.dot(self) + R::splat(f32::MIN_POSITIVE)).sqrt()
     }
 
     /// The length.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn length(self) -> R {
         self.dot(self).sqrt()
     }

@@ -4,8 +4,8 @@ use core::hint::black_box;
 
 use super::primitive::PRIMITIVE_KINDS;
 use super::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Outline, Point, Rounded, Scaled,
-    Segment, Sphere, Support, Triangle, primitive_face,
+    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Face, Hull, Kind, Kinds, Outline, Point, Proxy,
+    Rounded, Scaled, Segment, Sphere, Support, Triangle, primitive_face,
 };
 use crate::math::Vector;
 
@@ -117,7 +117,13 @@ const KINDS: [Kind; 10] = {
 impl<const D: usize> Support<D> for BaseShape<Hull<'_, D>, D> {
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     fn support(&self, direction: Vector<D>) -> Vector<D> {
-        each_variant!(Self, self, shape => shape.support(direction), Self::Hull(hull) => hull.support(direction))
+        match self {
+            Self::Segment(shape) => shape.support(direction),
+            Self::Triangle(shape) => shape.support(direction),
+            Self::Hull(hull) => hull.support(direction),
+            _ => Proxy { outline: self.outline(), kinds: Kinds::splat(self.kind()), other: &() }
+                .support(direction, true),
+        }
     }
 
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]

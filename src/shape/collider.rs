@@ -86,7 +86,7 @@ pub(crate) struct Frame<const D: usize, R: Lanes = f32> {
 impl<const D: usize, R: Lanes> Frame<D, R> {
     #[inline(always)]
     pub fn to_world(&self, point: Vector<D, R>) -> Vector<D, R> {
-        self.axes.apply(point) + self.position
+        self.axes.apply_in_line(point) + self.position
     }
 }
 
@@ -112,7 +112,7 @@ impl<const D: usize, R: Lanes> Placed<'_, '_, D, R> {
         match self.prepared {
             _ if (!self.shape.is(Kind::BALL)).none() => Matrix::identity(),
             Some(prepared) => prepared.axes,
-            None => self.shape.effect_of(self.pose.rotation).matrix(),
+            None => self.shape.effect_of(self.pose.rotation).matrix_in_line(),
         }
     }
 

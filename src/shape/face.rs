@@ -80,27 +80,31 @@ impl<const D: usize> Face<D> {
     /// highest corner then takes its place.
     #[inline]
     pub(crate) fn flatten(&mut self, direction: Vector<D>) {
-        let [first, .., _, last] = self.corners[..] else { return };
+        let [first, _, .., last] = self.corners[..] else { return };
         let unit = (last.point - first.point).max_norm().larger(f32::MIN_POSITIVE).inverse_binade();
-        let (mut area, mut from, mut best) =
-            (Vector::ZERO, last, (f32::NEG_INFINITY, 0.0, [last; 2]));
+        let (mut area, mut before) = (Vector::ZERO, Vector::ZERO);
+        for corner in &self.corners {
+            let arm = ((corner.point - first.point) * unit).resized::<3>();
+            (area, before) = (area + before.cross(arm), arm);
+        }
+        let facing = area.dot(direction.resized());
+        if facing * facing > LEAST_FACING * LEAST_FACING * area.dot(area) {
+            return;
+        }
+        let (mut from, mut best) = (last, (f32::NEG_INFINITY, 0.0, [last; 2]));
         for &to in &self.corners {
-            let (edge, [start, end]) = (
+            let (edge, top) = (
                 (to.point - from.point) * unit,
-                [from.point.dot(direction), to.point.dot(direction)],
+                from.point.dot(direction).larger(to.point.dot(direction)),
             );
-            area += ((from.point - first.point) * unit).resized::<3>().cross(edge.resized());
-            let (top, level) =
-                (start.larger(end), -(edge.dot(direction) / edge.safe_length()).abs());
+            let level = -(edge.dot(direction) / edge.safe_length()).abs();
             if top > best.0 || (top == best.0 && level > best.1) {
                 best = (top, level, [from, to]);
             }
             from = to;
         }
-        if area.dot(direction.resized()).abs() <= LEAST_FACING * area.length() {
-            self.corners.clear();
-            best.2.into_iter().for_each(|corner| self.push(corner.point, corner.id));
-        }
+        self.corners.clear();
+        best.2.into_iter().for_each(|corner| self.push(corner.point, corner.id));
     }
 
     /// The unit normal that is nearest to `direction`; `None` without an edge.

@@ -171,7 +171,7 @@ impl<const D: usize> MassProperties<D> {
             Matrix(self.inertia.map(Vector)),
         );
         let at = |row: usize, column: usize| {
-            rows[row.min(column)].dot(tensor.apply(rows[row.max(column)]))
+            rows[row.min(column) % 3].dot(tensor.apply(rows[row.max(column) % 3]))
         };
         Self {
             center: pose.apply(self.center),

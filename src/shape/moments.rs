@@ -57,14 +57,14 @@ pub(super) fn integrate<const D: usize>(
             covariance: Matrix::from_fn(|_| Vector::ZERO),
         };
     }
-    let mean = |axis: usize| totals[axis] / totals[3] / (dimension + 1.0);
+    let mean = |axis: usize| totals[axis % D] / totals[3] / (dimension + 1.0);
     let product = |row: usize, column: usize| {
-        integral.sums[row][column] / totals[3] / ((dimension + 1.0) * (dimension + 2.0))
+        integral.sums[row % D][column % D] / totals[3] / ((dimension + 1.0) * (dimension + 2.0))
     };
     let row = |row: usize| {
         Vector::from_fn(|column| (product(row, column) - mean(row) * mean(column)) as f32)
             .times(half)
-            * half[row]
+            * half[row % D]
     };
     Spread {
         volume: totals[3] as f32 / if D == 2 { 2.0 } else { 6.0 } * half.0.iter().product::<f32>(),
@@ -106,7 +106,11 @@ impl<const D: usize> Integral<'_, D> {
     /// Sums a triangle of directions, or in the plane its first arc. The arcs that leave the `open` corners may need halving.
     fn cover(&mut self, corners: [&Sample<D>; 3], open: [bool; 3], depth: u32) {
         let urgency = [0, 1, 2].map(|place| {
-            if open[place] { self.urgency(corners[place], corners[(place + 1) % 3]) } else { 0.0 }
+            if open[place % 3] {
+                self.urgency(corners[place % 3], corners[(place + 1) % 3])
+            } else {
+                0.0
+            }
         });
         let longest = Vector(urgency).longest_axis() % 3;
         if urgency[longest] == 0.0 || depth == MAX_DEPTH {

@@ -4,20 +4,21 @@ use super::face::MAX_CORNERS;
 use super::formula::{along_y, rim};
 use super::{Face, Kind, Kinds};
 use crate::lanes::{Lanes, Mask};
-use crate::math::Vector;
+use crate::math::{Matrix, Vector};
 
 /// A face that stands more steeply to a direction than this cosine has no usable heights along it.
 pub(crate) const LEAST_FACING: f32 = 0.3;
 
 /// A rectangle or a disc, or with spans of zero an edge or nothing.
+#[derive(Clone, Copy)]
 pub(crate) struct PrimitiveFace<const D: usize, R: Lanes> {
-    center: Vector<D, R>,
+    pub center: Vector<D, R>,
     /// From the centre to the middle of two sides.
-    spans: [Vector<D, R>; 2],
+    pub spans: [Vector<D, R>; 2],
     first_id: R,
     /// What crossing each span adds to a corner's id; zero where there is nothing to cross.
     steps: [R; 2],
-    is_disc: R::Mask,
+    pub is_disc: R::Mask,
     /// Where the face is an edge along a round side, that side's radius.
     pub roundness: R,
 }
@@ -94,7 +95,7 @@ impl<const D: usize, R: Lanes> PrimitiveFace<D, R> {
         self.is_disc = cap & Mask::uniform(D == 3);
         self.center = Vector::select(cap, along_y(R::ZERO, height.copysign(up)), self.center);
         self.center = Vector::select(side, (top + bottom) * R::splat(0.5), self.center);
-        self.spans[0] = Vector::select(cap, Vector::axis(0) * -radius, self.spans[0]);
+        self.spans[0] = Vector::select(cap, Vector::axis(0) * radius, self.spans[0]);
         self.spans[0] = Vector::select(side, (top - bottom) * R::splat(0.5), self.spans[0]);
         self.spans[1] = Vector::select(self.is_disc, Vector::axis(D - 1) * radius, self.spans[1]);
         self.first_id = R::select(
@@ -105,6 +106,29 @@ impl<const D: usize, R: Lanes> PrimitiveFace<D, R> {
         let to_top = R::splat(16.0) - R::select(is_cone, side_id, R::ZERO);
         self.steps[0] = R::select(cap, R::splat(8.0), R::select(side, to_top, self.steps[0]));
         self.roundness = R::select(side & !is_cone, radius, R::ZERO);
+    }
+
+    /// The same face turned and moved.
+    #[inline(always)]
+    pub fn placed(&self, turn: &Matrix<3, R>, offset: Vector<3, R>) -> PrimitiveFace<3, R> {
+        let Self { center, spans: [u, v], first_id, steps, is_disc, roundness } = *self;
+        let mut parts = [center.resized(), u.resized(), v.resized()];
+        for part in &mut parts {
+            *part = turn.apply(*part);
+        }
+        PrimitiveFace {
+            center: parts[0] + offset,
+            spans: [parts[1], parts[2]],
+            first_id,
+            steps,
+            is_disc,
+            roundness,
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_area(&self) -> R::Mask {
+        self.is_disc | (self.steps[0] * self.steps[1]).greater(R::ZERO)
     }
 
     /// The most corners that a lane has.
@@ -141,7 +165,7 @@ impl<const D: usize, R: Lanes> PrimitiveFace<D, R> {
             self.steps[0] * R::splat(u) + self.steps[1] * R::splat(v),
         );
         (
-            self.center + self.spans[0] * share(place, u) + self.spans[1] * share(place + 4, v),
+            self.center + self.spans[0] * share(place, u) + self.spans[1] * share(place + 12, v),
             self.first_id + step,
         )
     }

@@ -55,8 +55,14 @@ impl<const D: usize, R: Lanes> Proxy<'_, D, R> {
     }
 
     /// The farthest point of each wanted lane's core.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn support(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vector<D, R> {
+        self.support_in_line(direction, wanted)
+    }
+
+    #[inline(always)]
+    pub fn support_in_line(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vector<D, R> {
         self.kinds.support(
             self.outline.half_extents,
             direction,
@@ -88,7 +94,8 @@ impl<const D: usize, R: Lanes> Proxy<'_, D, R> {
             return nearest;
         }
         // In the half plane through the axis and the point, a cylinder is a rectangle and a cone a triangle.
-        let outward = Vector([point[0], if D == 3 { point[D - 1] } else { R::ZERO }]).safe_length();
+        let outward =
+            Vector([point[0], if D == 3 { point[D - 1] } else { R::ZERO }]).safe_length_in_line();
         let (mut across, mut along) = (outward.lesser(half[0]), nearest[1]);
         if self.kinds.has(Kind::CONE) {
             let slant = Vector([half[0], -(half[1] + half[1])]);

@@ -51,7 +51,7 @@ fn mixture<const D: usize>(count: usize) -> Vec<(Kernel<D>, Kernel<D>)> {
             _ => spoiled.rounding = -1.0,
         }
     }
-    pairs
+    pairs.into_iter().map(|(a, b)| (if rng.bool() { a.prepared() } else { a }, b)).collect()
 }
 
 fn every_query_matches<const D: usize, R: Backend>() {

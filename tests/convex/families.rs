@@ -1,10 +1,11 @@
 //! Seeded families of awkward pairs, and their kernel forms.
 
 use crampon::convex::Motion;
+use crampon::lanes::Block;
 use crampon::math::{Pose, Rotation, Vector};
 use crampon::shape::{
-    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Posed, Rounded, Segment, Shape, Sphere,
-    Support, Triangle,
+    Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Posed, PreparedHull, Rounded, Segment, Shape,
+    Sphere, Support, Triangle,
 };
 use fastrand::Rng;
 
@@ -218,6 +219,7 @@ pub type Any<'a, const D: usize> = Posed<Rounded<Shape<'a, D>>, D>;
 pub struct Kernel<const D: usize> {
     pub body: Body,
     points: Vec<[f32; D]>,
+    prepared: Option<PreparedHull<Vec<Block>, D>>,
 }
 
 impl<const D: usize> Kernel<D> {
@@ -226,7 +228,13 @@ impl<const D: usize> Kernel<D> {
             Core::Hull(points) => points.iter().map(|&point| Vector(point).resized().0).collect(),
             _ => Vec::new(),
         };
-        Self { body, points }
+        Self { body, points, prepared: None }
+    }
+
+    /// The same with its hull prepared, if it has one that can be.
+    pub fn prepared(self) -> Self {
+        let storage = vec![Block::ZERO; PreparedHull::blocks_needed(self.points.len())];
+        Self { prepared: PreparedHull::build(storage, &self.points).ok(), ..self }
     }
 
     pub fn posed(&self) -> Any<'_, D> {
@@ -241,6 +249,7 @@ impl<const D: usize> Kernel<D> {
             (Core::Hull(_), &[a, b, c]) => Triangle::new(a, b, c).into(),
             (Core::Hull(_), points) => Hull::new(points).unwrap().into(),
         };
+        let shape = self.prepared.as_ref().map_or(shape, |hull| Shape::Hull(hull.as_hull()));
         let position = Vector(self.body.position.map(|value| value as f32)).resized::<D>();
         let pose = Pose::new(
             position,

@@ -6,21 +6,17 @@ use crampon::convex::{contact, manifold};
 use crampon::lanes::Block;
 use crampon::math::{Rotation, Vector};
 use crampon::scene::Aligned;
-use crampon::shape::{Hull, PreparedHull, Rounded, Shape, Support};
+use crampon::shape::{PreparedHull, Support};
 use crampon::{Error, QueryError};
 use fastrand::Rng;
 
 use crate::families::{Kernel, in_cube, pick};
-use crate::reference::{Core, dot, signed_distance, sub, widen};
+use crate::hull_judge::{judge_hull, prepare};
+use crate::reference::{Core, signed_distance};
 use crate::{COUNT, for_all_families, judge};
 
-pub fn prepare<const D: usize>(points: &[[f32; D]]) -> PreparedHull<Vec<Block>, D> {
-    PreparedHull::build(vec![Block::ZERO; PreparedHull::blocks_needed(points.len())], points)
-        .unwrap()
-}
-
 /// Points on a ball, in a cube, on a lattice, on a prism, in a plane or on a line; some turned, squashed or rounded off.
-pub fn cloud<const D: usize>(rng: &mut Rng) -> Vec<[f32; D]> {
+fn cloud<const D: usize>(rng: &mut Rng) -> Vec<[f32; D]> {
     let (count, form) = (pick(rng, [1, 2, 3, 4, 9, 30, 100, 700]), rng.usize(..6));
     let axis = in_cube(rng, 3.0, false).map(|part| part * pick(rng, [0.0, 1.0]));
     let turn = Rotation::from_scaled_axis(if D == 2 { [0.0, 0.0, axis[2]] } else { axis });
@@ -47,77 +43,12 @@ pub fn cloud<const D: usize>(rng: &mut Rng) -> Vec<[f32; D]> {
     (0..count).map(point).collect()
 }
 
-fn is_the_hull_of<const D: usize>(
-    hull: &PreparedHull<Vec<Block>, D>,
-    points: &[[f32; D]],
-    rng: &mut Rng,
-) {
-    let outline = Hull::new(points).unwrap().outline();
-    let size = f64::from(outline.half_extents.max_norm());
-    let rounding = 2e-6 * (size + f64::from(outline.center.max_norm()));
-    assert!(hull.corners().iter().all(|corner| points.contains(corner)));
-    let normals = hull.faces().take(40).flat_map(|face| [face.normal, -face.normal]);
-    for direction in
-        normals.chain((0..40).map(|_| Vector(in_cube(rng, 1.0, false)).resized().normalized()))
-    {
-        let height = |point: &[f32; D]| dot(widen(*point), widen(direction.0));
-        let lost =
-            points.iter().map(height).fold(f64::MIN, f64::max) - height(&hull.support(direction).0);
-        assert!(lost <= rounding, "{lost:e} along {direction:?} of {points:?}");
-    }
-    for face in hull.faces() {
-        let (normal, ring) = (
-            judge::unit_normal(face.normal.0).unwrap(),
-            Vec::from_iter(face.corners().map(|at| widen(hull.corners()[at]))),
-        );
-        assert!(ring.len() >= D);
-        let above = |point| dot(sub(point, ring[0]), normal);
-        assert!(
-            ring.iter().all(|&corner| above(corner).abs() <= 0.03 * size + rounding),
-            "{face:?} of {points:?}"
-        );
-        assert!(
-            points.iter().all(|&point| above(widen(point)) <= 0.03 * size + rounding),
-            "{face:?} of {points:?}"
-        );
-    }
-}
-
 #[test]
 fn a_prepared_hull_reaches_as_far_as_its_points_and_its_faces_close() {
     let rng = &mut Rng::with_seed(1);
     for _ in 0..*COUNT {
-        let points = cloud::<2>(rng);
-        let polygon = prepare(&points);
-        is_the_hull_of(&polygon, &points, rng);
-        assert_eq!(
-            polygon.faces().len(),
-            Some(polygon.corners().len()).filter(|&count| count > 2).unwrap_or(0)
-        );
-
-        let points = cloud::<3>(rng);
-        let hull = prepare(&points);
-        is_the_hull_of(&hull, &points, rng);
-        let mut sides = Vec::new();
-        for (index, face) in hull.faces().enumerate() {
-            sides.extend(
-                face.corners()
-                    .zip(face.corners().cycle().skip(1))
-                    .map(|(from, to)| (from, to, index)),
-            );
-        }
-        let halves = hull.edges().flat_map(|edge| {
-            [0, 1].map(|end| (edge.corners[end], edge.corners[1 - end], edge.faces[end]))
-        });
-        let mut halves: Vec<_> = halves.collect();
-        (sides.sort_unstable(), halves.sort_unstable());
-        assert_eq!(sides, halves, "{points:?}");
-        assert!(sides.iter().all(|&(from, to, _)| hull.neighbours(from).any(|other| other == to)));
-        sides.dedup_by_key(|side| side.0);
-        assert!(
-            sides.is_empty() || sides.len() + hull.faces().len() == halves.len() / 2 + 2,
-            "{points:?}"
-        );
+        judge_hull(&cloud::<2>(rng), rng);
+        judge_hull(&cloud::<3>(rng), rng);
     }
 }
 
@@ -145,21 +76,11 @@ fn a_lattice_keeps_only_its_corners_and_a_rounded_off_prism_has_its_sides() {
 }
 
 fn is_right_when_prepared<const D: usize>(a: &Kernel<D>, b: &Kernel<D>) -> judge::Verdict {
-    let hulls = [a, b].map(|side| match &side.body.core {
-        Core::Hull(points) => {
-            Some(prepare(&Vec::from_iter(points.iter().map(|&point| Vector(point).resized().0))))
-        }
-        _ => None,
-    });
-    if hulls.iter().all(Option::is_none) {
+    if ![a, b].iter().any(|side| matches!(side.body.core, Core::Hull(_))) {
         return Ok(());
     }
-    let [first, second] = [0, 1].map(|side| {
-        let plain = [a, b][side].posed();
-        let shape =
-            hulls[side].as_ref().map_or(plain.shape.shape, |hull| Shape::Hull(hull.as_hull()));
-        Rounded { shape, ..plain.shape }.at(plain.pose)
-    });
+    let kernels = [a, b].map(|side| Kernel::<D>::new(side.body.clone()).prepared());
+    let [first, second] = kernels.each_ref().map(Kernel::posed);
     let (a, b) = (&a.body, &b.body);
     let (truth, margin) =
         (signed_distance(a, b), 0.1 * a.size_and_reach().0.min(b.size_and_reach().0) as f32);

@@ -122,6 +122,31 @@ pub fn manifold<const D: usize>(
     })
 }
 
+/// Judges a manifold whose points were kept while the shapes moved by up to `drift` against each other.
+pub fn kept_manifold<const D: usize>(
+    a: &Body,
+    b: &Body,
+    truth: Bounds,
+    drift: f64,
+    found: &Manifold<D>,
+) -> Verdict {
+    let (normal, slack) = (unit_normal(found.normal.0)?, point_slack(a, b));
+    let deepest =
+        found.points.iter().fold(f64::INFINITY, |least, point| least.min(point.distance.into()));
+    let allowed = 2.0 * drift + 3.0 * tolerance(a, b);
+    require((truth.low - allowed..=truth.high + allowed).contains(&deepest), || {
+        format!("{found:?}: {truth:?}")
+    })?;
+    found.points.iter().try_for_each(|point| {
+        let (on_a, on_b) = (widen(point.point_a.0), widen(point.point_b.0));
+        let mismatch = length(sub(sub(on_b, on_a), times(normal, point.distance.into())));
+        require(
+            a.outside_by(on_a).max(b.outside_by(on_b)) <= drift + slack && mismatch <= slack,
+            || format!("{found:?}: a point is off"),
+        )
+    })
+}
+
 /// That the shapes never sink into each other before `until`. `at` gives them at a time, and `speed`
 /// bounds how fast their distance changes, so each distance found clears a stretch of time.
 fn apart_until(at: impl Fn(f64) -> (Body, Body), until: f64, speed: f64, slack: f64) -> Verdict {

@@ -7,8 +7,8 @@ use crampon::shape::{Cuboid, Hull, Support};
 use fastrand::Rng;
 
 use crate::families::{self, FAMILIES, Kernel, in_cube, pick};
-use crate::judge::{self, Verdict, require};
-use crate::reference::{Body, length, signed_distance, sub, times, tolerance, widen};
+use crate::judge::{self, Verdict};
+use crate::reference::{Body, signed_distance, times, widen};
 use crate::{COUNT, for_all_families};
 
 fn size(a: &Body, b: &Body) -> f64 {
@@ -51,23 +51,7 @@ fn stays_within_its_drift<const D: usize>() -> impl FnMut(&Kernel<D>, &Kernel<D>
             (cache.manifold(&a.posed(), &b.posed(), margin as f32).unwrap(), &a.body, &b.body);
         let (truth, drift) = (signed_distance(a, b), (0.5 * margin).min(0.02 * size));
         let Some(found) = found else { return judge::overlap(a, b, truth, false) };
-        let (normal, slack) = (judge::unit_normal(found.normal.0)?, judge::point_slack(a, b));
-        let deepest = found
-            .points
-            .iter()
-            .fold(f64::INFINITY, |least, point| least.min(point.distance.into()));
-        let allowed = 2.0 * drift + 3.0 * tolerance(a, b);
-        require((truth.low - allowed..=truth.high + allowed).contains(&deepest), || {
-            format!("{found:?}: {truth:?}")
-        })?;
-        found.points.iter().try_for_each(|point| {
-            let (on_a, on_b) = (widen(point.point_a.0), widen(point.point_b.0));
-            let mismatch = length(sub(sub(on_b, on_a), times(normal, point.distance.into())));
-            require(
-                a.outside_by(on_a).max(b.outside_by(on_b)) <= drift + slack && mismatch <= slack,
-                || format!("{found:?}: a point is off"),
-            )
-        })
+        judge::kept_manifold(a, b, truth, drift, &found)
     }
 }
 

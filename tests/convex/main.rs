@@ -6,6 +6,7 @@ mod batches;
 mod exact;
 mod families;
 mod forms;
+mod hull_judge;
 mod hulls;
 mod judge;
 mod kept;

@@ -9,7 +9,7 @@ use crampon::shape::{
 use fastrand::Rng;
 
 use crate::families::{between, in_cube};
-use crate::hulls::prepare;
+use crate::hull_judge::prepare;
 use crate::reference::{V, add, cross, dot, widen};
 
 /// From points and the volumes that they stand for, at a density of 2.

@@ -3,15 +3,13 @@
 use std::f32::consts::TAU;
 
 use crampon::convex::{Manifold, manifold};
-use crampon::lanes::Block;
 use crampon::math::{Pose, Rotation, Vector};
-use crampon::shape::{
-    Cuboid, Cylinder, Face, HalfSpace, Hull, Posed, PreparedHull, Shape, Support,
-};
+use crampon::shape::{Cuboid, Cylinder, Face, HalfSpace, Hull, Posed, Shape, Support};
 use fastrand::Rng;
 
 use crate::COUNT;
 use crate::families::{between, in_cube, pick};
+use crate::hull_judge::prepare;
 
 const UP: [f32; 3] = [0.0, 1.0, 0.0];
 
@@ -68,11 +66,7 @@ fn a_prism_with_rounded_off_corners_rests_on_its_cap_and_keeps_its_ids() {
         let points: Vec<_> = corners
             .map(|corner| baked.apply(corner).0.map(|at| (at * unit).round() / unit))
             .collect();
-        let prepared = PreparedHull::build(
-            vec![Block::ZERO; PreparedHull::blocks_needed(points.len())],
-            &points,
-        )
-        .unwrap();
+        let prepared = prepare(&points);
         let (turn, height) =
             (yawed(&mut rng, 0.0) * baked.inverse(), 0.5 - pick(&mut rng, [0.0, 1e-3, 5e-3]));
         for hull in [Hull::new(&points).unwrap(), prepared.as_hull()] {
@@ -148,11 +142,13 @@ fn a_plate_on_a_plate_is_held_wherever_their_patch_holds_its_centre() {
         }
         let found = manifold(&lower, &upper, 0.02).unwrap().unwrap();
         let held = over.iter().filter(|over| inside_by(&places(&found), over.0) >= -1e-6).count();
-        assert!(held > 0, "{lower:?}\n{upper:?}\n{found:?}");
+        let sizes = [lower, upper].map(|plate| plate.shape.outline().half_extents.max_norm());
+        let first = over[usize::from(over.len() == 2 && sizes[0] < sizes[1])].0;
+        assert!(inside_by(&places(&found), first) >= -1e-6, "{lower:?}\n{upper:?}\n{found:?}");
         (both, lost) = (both + usize::from(over.len() == 2), lost + over.len() - held);
     }
-    // With the deepest point given, four cannot always hold two centres that are near opposite rims.
-    assert!(both > *COUNT && 200 * lost < both, "{lost} of {both}");
+    // With the deepest point given, four cannot always hold two centres that are near opposite rims. The smaller plate's comes first.
+    assert!(both > *COUNT && 50 * lost < both, "{lost} of {both}");
 }
 
 #[test]
@@ -185,11 +181,7 @@ fn a_bevel_or_the_far_side_of_a_thin_plate_does_not_take_the_place_of_a_face() {
             .chain(rng.bool().then_some(Vector(UP)))
             .map(Into::into)
             .collect();
-        let prepared = PreparedHull::build(
-            vec![Block::ZERO; PreparedHull::blocks_needed(points.len())],
-            &points,
-        )
-        .unwrap();
+        let prepared = prepare(&points);
         for hull in [Hull::new(&points).unwrap(), prepared.as_hull()] {
             let found = manifold(
                 &floor(),

@@ -58,7 +58,9 @@ fn dress<'a, const D: usize>(
 macro_rules! check {
     ($name:ident, $d:literal) => {
         pub unsafe fn $name(input: &mut Input) {
-            use crampon_c::convex::$name as c_api;
+            mod c_api {
+                pub use crampon_c::{convex::$name::*, hull::$name::*, manifold::$name::*};
+            }
             let kernels: Vec<_> = input
                 .list(20, Input::pair::<$d>)
                 .into_iter()

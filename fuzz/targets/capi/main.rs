@@ -6,6 +6,7 @@
 mod caller;
 mod convex;
 mod forms;
+mod hulls;
 mod rays;
 mod scenes;
 
@@ -16,6 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let checks: [unsafe fn(&mut Input); _] = [
         convex::solid,
         convex::flat,
+        hulls::solid,
+        hulls::flat,
         rays::patches,
         rays::mesh,
         rays::tree,

@@ -9,7 +9,7 @@ use crampon::math::{Aabb, Pose};
 use crampon::scene::{self, Block, Body, Slot};
 use crampon::shape::Posed;
 use crampon_c::answer::Manifold;
-use crampon_c::convex::solid::hull;
+use crampon_c::hull::solid::hull;
 use crampon_c::mesh::*;
 use crampon_c::scene::*;
 use crampon_c::shape;

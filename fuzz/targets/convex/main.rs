@@ -6,6 +6,7 @@ mod disguise;
 mod ground;
 mod pair;
 mod single;
+mod solid;
 
 use crampon::shape::{Posed, Support};
 use crampon_fuzz::bodies::text;
@@ -22,14 +23,17 @@ struct Subject<'a, const D: usize> {
 }
 
 fn check<const D: usize>(input: &mut Input) {
-    let query = input.below(12);
+    let query = input.below(13);
     let (a, mut b) = input.pair::<D>();
     let motions;
     (b, motions) = match query {
         0..3 => input.course::<D>(&a, &b),
         _ => (b, Default::default()),
     };
-    let kernels = [a, b].map(Kernel::<D>::new);
+    let kernels = [a, b].map(Kernel::<D>::new).map(|kernel| {
+        let is_prepared = Standing::of_body(&kernel.body) == Standing::Ordinary && input.one_in(3);
+        if is_prepared { kernel.prepared() } else { kernel }
+    });
     let disguises = kernels.each_ref().map(|kernel| {
         let is_disguised = Standing::of_body(&kernel.body) == Standing::Ordinary && input.one_in(4);
         let disguise = input.pick([Disguise::SupportOnly, Disguise::Scaled, Disguise::Summed]);
@@ -45,6 +49,7 @@ fn check<const D: usize>(input: &mut Input) {
         3 => single::ray(input, a),
         4 => single::point(input, a).and_then(|()| single::bounds(a)),
         5 => ground::check(input, a),
+        12 => solid::check(input, a),
         _ => pair::at_rest(input, a, b),
     };
     if let Err(fault) = verdict {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crampon::convex::{self, Contact, Motion, PenetrationEstimate, Scratch, WarmStart};
+use crampon::convex::{self, Contact, Motion, PairCache, PenetrationEstimate, Scratch, WarmStart};
 use crampon::shape::{Point, Support};
 use crampon_fuzz::convex::judge::{self, Verdict, require};
 use crampon_fuzz::convex::reference::{
@@ -86,6 +86,7 @@ pub fn at_rest<const D: usize>(input: &mut Input, a: &Subject<D>, b: &Subject<D>
             (&Point as &dyn Support<D>).at(first.pose.position + input.vector(4.0 * size).into());
     }
     let _ = warm.contact(first, &before, f32::INFINITY);
+    let step = input.vector(0.01 * size).into();
     let cold = &mut WarmStart::default();
     (|| {
         standing.judge("within", convex::contact_within(first, second, limit), within)?;
@@ -96,8 +97,21 @@ pub fn at_rest<const D: usize>(input: &mut Input, a: &Subject<D>, b: &Subject<D>
             Scratch::<16>::new().contact(first, second, limit, cold),
             within,
         )?;
-        standing.judge("manifold", convex::manifold(first, second, limit), |found| match found {
-            Some(found) if found.converged => judge::manifold(a, b, *truth, limit, &found),
+        standing.judge(
+            "manifold",
+            convex::manifold(first, second, limit),
+            |found| match found {
+                Some(found) if found.converged => judge::manifold(a, b, *truth, limit, &found),
+                Some(found) => judge::unit_normal(found.normal.0).map(drop),
+                None => beyond(),
+            },
+        )?;
+        let (mut cache, mut before) = (PairCache::EMPTY, *second);
+        before.pose.position += step;
+        let _ = cache.manifold(first, &before, limit);
+        let drift = f64::from((0.5 * limit).min(0.02 * size).max(0.0));
+        standing.judge("cached", cache.manifold(first, second, limit), |found| match found {
+            Some(found) if found.converged => judge::kept_manifold(a, b, *truth, drift, &found),
             Some(found) => judge::unit_normal(found.normal.0).map(drop),
             None => beyond(),
         })

@@ -12,7 +12,7 @@ use crate::lanes::{Backend, Batch};
 use crate::{Error, QueryError};
 
 /// So many pairs are searched at a time. More would fill lanes better, and take more stack.
-const AT_ONCE: usize = 64;
+const AT_ONCE: usize = 32;
 
 /// The pairs that have drifted too far, by their indices.
 struct Drifted<'a, P: ?Sized>(&'a P, &'a [usize]);
@@ -71,7 +71,7 @@ impl<B: Backend> Batch<B> {
                 }
             };
             let kernel = SignedDistance { max_distance, warm: &mut warm, scratch };
-            self.manifolds(
+            self.narrow().manifolds(
                 &Drifted(pairs, &indices),
                 indices.len(),
                 kernel,

@@ -12,7 +12,7 @@ pub(crate) mod pairs;
 use driver::{Kernel, Request, answer_all};
 use kernels::{Distance, Estimate, Ground, Overlap, SignedDistance, Sweep};
 use load::{Bodies, load};
-use manifolds::Waiting;
+use manifolds::{Asked, Found, Waiting};
 use pairs::{OneToMany, Pairs};
 
 use super::cast::Hits;
@@ -115,16 +115,11 @@ impl<B: Backend> Batch<B> {
         count: usize,
         kernel: impl Kernel<D, Found = Option<Contact<D>>>,
         (ground, max_distance): (Option<Vector<D>>, f32),
-        mut write: impl FnMut(usize, Result<Option<Manifold<D>>, QueryError>),
+        write: impl FnMut(usize, Found<D>),
     ) -> Result<(), Error> {
-        let mut waiting = Waiting::new(pairs, ground, max_distance);
-        let take =
-            helper!(|index: usize, found: Result<Option<Contact<D>>, QueryError>| match found {
-                Ok(Some(contact)) => waiting.push(self, index, contact, &mut write),
-                _ => write(index, found.map(|_| None)),
-            });
-        self.run(pairs, count, kernel, take)?;
-        waiting.flush(self, &mut write);
+        let mut waiting = Waiting::new(Asked { pairs, ground, max_distance }, write);
+        self.run(pairs, count, kernel, inline!(|index, found| waiting.push(self, index, found)))?;
+        waiting.finish(self);
         Ok(())
     }
 

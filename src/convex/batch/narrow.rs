@@ -19,7 +19,7 @@ const TRIANGLE_VERTICES: usize = 24;
 
 impl<B: Backend> Batch<B> {
     #[inline(always)]
-    fn narrow(self) -> Batch<Narrow<B>> {
+    pub(super) fn narrow(self) -> Batch<Narrow<B>> {
         Batch::default()
     }
 

@@ -5,50 +5,82 @@
 //! Go anticlockwise round both faces. Each side of the patch is part of an edge of one of them, and starts where that edge
 //! enters the other face. So each edge gives at most one corner (Cyrus and Beck), and no lane's list changes length.
 
-use heapless::Vec;
+use heapless::{Vec, VecView};
 
-use super::reduce::{Candidate, Candidates};
+use super::feature;
+use super::reduce::Candidate;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Aabb, Vector};
-use crate::shape::MAX_CORNERS;
+use crate::shape::PrimitiveFace;
 
 const Z: usize = 2;
 
+/// A face is a ring of these: a convex polygon in either sense, an edge or nothing. A lane with fewer corners than
+/// another repeats some.
 #[derive(Clone, Copy)]
 pub(super) struct Corner<R> {
     pub at: Vector<3, R>,
-    pub id: R,
+    /// See [`feature::key`].
+    pub key: R,
 }
 
-/// A convex face in either sense, an edge or nothing. A lane with fewer corners than another repeats some.
-pub(super) struct Polygon<R> {
-    pub corners: Vec<Corner<R>, MAX_CORNERS>,
-    /// The radius that the surface has across an edge.
-    pub roundness: R,
+/// Each corner of a ring with the next.
+#[inline(always)]
+fn edges<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    ring.iter()
+        .enumerate()
+        .map(inline!(|(place, from)| (from, ring.get(place + 1).or(ring.first()).unwrap_or(from))))
 }
 
-/// Which corner or crossing a candidate is. It is kept in a float, which every back end can select.
-#[derive(Clone, Copy)]
-pub(super) struct Origin {
-    pub is_of_b: bool,
-    /// The corner, or the start of the edge that was cut.
-    pub place: usize,
-    /// The start of the other face's edge that cut it.
-    pub border: Option<usize>,
+/// Where a face lies.
+pub(super) struct Extent<R: Lanes> {
+    /// A point of it.
+    hub: Vector<3, R>,
+    /// Along its normal by the right-hand rule, if it `has_area`; and else along its `edge`.
+    area: Vector<3, R>,
+    edge: Vector<3, R>,
+    reach: Aabb<2, R>,
+    has_area: R::Mask,
 }
 
-impl Origin {
-    const PER_BORDER: usize = 2 * MAX_CORNERS;
-
-    /// `None` for a point that is no corner of the patch.
+impl<R: Lanes> Extent<R> {
     #[inline(always)]
-    pub fn of(tag: f32) -> Option<Self> {
-        let number = (tag as i32 as usize).checked_sub(1)?;
-        Some(Self {
-            is_of_b: number / MAX_CORNERS % 2 == 1,
-            place: number % MAX_CORNERS,
-            border: (number / Self::PER_BORDER).checked_sub(1),
-        })
+    pub fn of_primitive(face: &PrimitiveFace<3, R>) -> Self {
+        let (hub, [u, v]) = (face.center, face.spans);
+        let half = u.abs() + v.abs();
+        let reach = Aabb { min: (hub - half).resized(), max: (hub + half).resized() };
+        Self {
+            hub,
+            area: u.cross(v),
+            edge: (u + v) * R::splat(2.0),
+            reach,
+            has_area: face.has_area(),
+        }
+    }
+
+    /// Takes that of a ring of corners in some lanes.
+    #[inline(always)]
+    pub fn measure(&mut self, corners: &[Corner<R>], lanes: R::Mask) {
+        let hub = corners.first().map_or(Vector::ZERO, inline!(|corner| corner.at));
+        let (mut area, mut count, mut edge) = (Vector::<3, R>::ZERO, R::ZERO, Vector::ZERO);
+        let mut reach = Aabb { min: hub.resized(), max: hub.resized() };
+        for (from, to) in edges(corners) {
+            let is_edge = !from.key.equals(to.key);
+            area += (from.at - hub).cross(to.at - hub);
+            count = count + R::select(is_edge, R::ONE, R::ZERO);
+            edge = Vector::select(is_edge, to.at - from.at, edge);
+            reach = reach.union(Aabb { min: to.at.resized(), max: to.at.resized() });
+        }
+        *self = Self {
+            hub: Vector::select(lanes, hub, self.hub),
+            area: Vector::select(lanes, area, self.area),
+            edge: Vector::select(lanes, edge, self.edge),
+            reach: Aabb {
+                min: Vector::select(lanes, reach.min, self.reach.min),
+                max: Vector::select(lanes, reach.max, self.reach.max),
+            },
+            has_area: (lanes & count.greater(R::splat(2.0))) | (!lanes & self.has_area),
+        };
     }
 }
 
@@ -64,6 +96,8 @@ pub(super) struct Measures<R: Lanes> {
     has_area: R::Mask,
     /// For a face that is one edge, a unit vector along it; zero if it has no length across the normal.
     along: Vector<2, R>,
+    /// How far outside it a point still lies on it.
+    width: R,
 }
 
 impl<R: Lanes> Measures<R> {
@@ -78,6 +112,7 @@ impl<R: Lanes> Measures<R> {
             is_clockwise: Mask::uniform(false),
             has_area: Mask::uniform(true),
             along: Vector::ZERO,
+            width: R::ZERO,
         }
     }
 
@@ -85,57 +120,45 @@ impl<R: Lanes> Measures<R> {
     fn height_at(&self, at: Vector<3, R>) -> R {
         self.hub[Z] + (at - self.hub).resized().dot(self.slope)
     }
-}
 
-impl<R: Lanes> Polygon<R> {
+    /// The surface has the radius `roundness` across an edge.
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { corners: Vec::new(), roundness: R::ZERO }
+    pub fn new(
+        Extent { hub, area, edge, reach, has_area }: Extent<R>,
+        roundness: R,
+        slop: R,
+    ) -> Self {
+        let share = R::select(area[Z].abs().greater(R::splat(1e-20)), -R::ONE / area[Z], R::ZERO);
+        let (mut slope, mut along, mut width) = (area.resized() * share, Vector::ZERO, slop);
+        if (!has_area).any() {
+            let length = edge.resized::<2>().length();
+            let share = R::select(!has_area & length.greater(slop), R::ONE / length, R::ZERO);
+            along = edge.resized() * share;
+            slope = Vector::select(has_area, slope, along * (edge[Z] * share));
+            // Beside an edge along a round side, the surface falls away by less than the slop for this far.
+            width = R::select(has_area, slop, slop + (roundness * (slop + slop)).sqrt());
+        }
+        // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
+        let (bounds, is_clockwise) = (reach.grown(width), has_area & area[Z].less(R::ZERO));
+        Self { hub, slope, thickness: R::ZERO, bounds, is_clockwise, has_area, along, width }
     }
 
-    /// The corner after one, and its place.
+    /// Finds the thickness in some lanes.
     #[inline(always)]
-    pub fn after(&self, place: usize) -> Option<(&Corner<R>, usize)> {
-        let next = if place + 1 < self.corners.len() { place + 1 } else { 0 };
-        Some((self.corners.get(next)?, next))
-    }
-
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    pub fn measure(&self, slop: R) -> Measures<R> {
-        let hub = self.corners.first().map_or(Vector::ZERO, inline!(|corner| corner.at));
-        let (mut area, mut edges, mut last) = (Vector::<3, R>::ZERO, R::ZERO, Vector::ZERO);
-        let mut bounds = Aabb { min: hub.resized(), max: hub.resized() };
-        for (place, from) in self.corners.iter().enumerate() {
-            let Some((to, _)) = self.after(place) else { break };
-            let is_edge = !from.id.equals(to.id);
-            area += (from.at - hub).cross(to.at - hub);
-            edges = edges + R::select(is_edge, R::ONE, R::ZERO);
-            last = Vector::select(is_edge, to.at - from.at, last);
-            bounds = bounds.union(Aabb { min: to.at.resized(), max: to.at.resized() });
+    pub fn thicken(&mut self, corners: &[Corner<R>], lanes: R::Mask) {
+        for corner in corners {
+            let own = R::select(lanes, (self.height_at(corner.at) - corner.at[Z]).abs(), R::ZERO);
+            self.thickness = own.larger(self.thickness);
         }
-        let (has_area, length) = (edges.greater(R::splat(2.0)), last.resized::<2>().length());
-        let share = R::select(!has_area & length.greater(slop), R::ONE / length, R::ZERO);
-        let along = last.resized() * share;
-        let of_area = area.resized()
-            * R::select(area[Z].abs().greater(R::splat(1e-20)), -R::ONE / area[Z], R::ZERO);
-        let slope = Vector::select(has_area, of_area, along * (last[Z] * share));
-        let is_clockwise = has_area & area[Z].less(R::ZERO);
-        let mut measures =
-            Measures { hub, slope, thickness: R::ZERO, bounds, is_clockwise, has_area, along };
-        for corner in &self.corners {
-            measures.thickness =
-                (measures.height_at(corner.at) - corner.at[Z]).abs().larger(measures.thickness);
-        }
-        measures
     }
 
     /// The height of a face that is only nearly flat. A fan of triangles, unlike one plane, stays within the shape.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    fn fan_height(&self, hub: Vector<3, R>, at: Vector<3, R>) -> R {
+    fn fan_height(&self, corners: &[Corner<R>], at: Vector<3, R>) -> R {
+        let hub = self.hub;
         let (target, mut least, mut height) =
             ((at - hub).resized::<2>(), R::splat(f32::INFINITY), R::ZERO);
-        for (place, from) in self.corners.iter().enumerate() {
-            let Some((to, _)) = self.after(place) else { break };
+        for (from, to) in edges(corners) {
             // As in `Vertex::blend`: on slivers, ratios of areas would put the point far from the target.
             let (first, second) = (from.at - hub, to.at - hub);
             let (along, other) = (first.resized::<2>(), second.resized::<2>());
@@ -146,7 +169,7 @@ impl<R: Lanes> Polygon<R> {
                 .lesser(R::ONE);
             let s = (target - other * t).share_of(along).larger(R::ZERO).lesser(R::ONE - t);
             let miss = (along * s + other * t - target).max_norm();
-            let is_nearer = !from.id.equals(to.id) & miss.less(least);
+            let is_nearer = !from.key.equals(to.key) & miss.less(least);
             height = R::select(is_nearer, first[Z] * s + second[Z] * t, height);
             least = R::select(is_nearer, miss, least);
         }
@@ -155,93 +178,108 @@ impl<R: Lanes> Polygon<R> {
 }
 
 /// One of the two faces.
-pub(super) type Measured<'a, R> = (&'a Polygon<R>, &'a Measures<R>);
+pub(super) type Measured<'a, R> = (&'a [Corner<R>], &'a Measures<R>);
+
+/// The line through an edge of a face.
+struct Border<R> {
+    /// A unit vector, or zero for a corner that is repeated.
+    inward: Vector<2, R>,
+    offset: R,
+    feature: R,
+}
+
+impl<R: Lanes> Border<R> {
+    #[inline(always)]
+    fn depth(&self, at: Vector<3, R>) -> R {
+        self.inward.dot(at.resized()) - self.offset
+    }
+}
+
+#[inline(always)]
+fn find_borders<R: Lanes>((window, other): Measured<R>, borders: &mut VecView<Border<R>>) {
+    for (from, to) in edges(window) {
+        let edge = (to.at - from.at).resized::<2>();
+        let inward = Vector::select(other.is_clockwise, -edge, edge).perpendicular();
+        let inward = Vector::select(other.has_area, inward, edge) * (R::ONE / edge.safe_length());
+        let _ = borders.push(Border {
+            inward,
+            offset: inward.dot(from.at.resized()),
+            feature: feature::between(from.key, to.key),
+        });
+    }
+}
 
 /// Adds the places where the `subject`'s edges enter the `window`, if the faces are at most `most` apart there. A corner
 /// within `slop` of a border is inside it, so that faces whose corners coincide keep their own corners' ids.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-pub(super) fn enter<R: Lanes>(
+pub(super) fn enter<const CORNERS: usize, R: Lanes>(
     (subject, own): Measured<R>,
     (window, other): Measured<R>,
     is_of_b: bool,
     (slop, most): (R, R),
-    candidates: &mut Candidates<R>,
+    candidates: &mut VecView<Candidate<R>>,
 ) {
-    // An edge is a window only to another edge, whose ends it takes if they lie along it.
-    let is_along = !own.has_area & other.along.max_norm().greater(R::ZERO);
-    let lanes = other.has_area | is_along;
+    // An edge is a window only to another edge within fifteen degrees of it, whose ends it takes if they lie along it.
+    let lanes = other.has_area | own.along.dot(other.along).abs().greater(R::splat(0.966));
+    let (is_bent, up) = (
+        !other.thickness.at_most(slop * R::splat(0.25)),
+        R::splat(if is_of_b { 1.0 } else { -1.0 }),
+    );
     if lanes.none() {
         return;
     }
-    // Beside an edge along a round side, the surface falls away by less than the slop for this far.
-    let width = R::select(is_along, slop + (window.roundness * (slop + slop)).sqrt(), slop);
-    // Borders moved out by the slop meet far beyond a sharp corner; the bounding box does not.
-    let (bounds, is_bent) =
-        (other.bounds.grown(width), !other.thickness.at_most(slop * R::splat(0.25)));
-    let mut borders = Vec::<Vector<3, R>, MAX_CORNERS>::new();
-    for (place, from) in window.corners.iter().enumerate() {
-        let Some((to, _)) = window.after(place) else { break };
-        let edge = (to.at - from.at).resized::<2>();
-        let inward = Vector::select(other.is_clockwise, -edge, edge).perpendicular();
-        let inward = Vector::select(other.has_area, inward, edge) * (R::ONE / edge.safe_length());
-        let _ = borders.push(Vector([inward[0], inward[1], inward.dot(from.at.resized())]));
-    }
-
-    let up = R::splat(if is_of_b { 1.0 } else { -1.0 });
-    let tag = helper!(|place: usize| R::splat(
-        (1 + place + MAX_CORNERS * usize::from(is_of_b)) as i32 as f32
-    ));
-    for (place, first) in subject.corners.iter().enumerate() {
-        let Some((second, next)) = subject.after(place) else { break };
+    let mut borders = Vec::<Border<R>, CORNERS>::new();
+    for (first, second) in edges(subject) {
         let gap = helper!(|at: Vector<3, R>| (at[Z] - other.height_at(at)) * up);
         let is_far = gap(first.at).lesser(gap(second.at)).greater(most + other.thickness);
-        let mut open = lanes & !first.id.equals(second.id) & !is_far;
+        let mut open = lanes & !first.key.equals(second.key) & !is_far;
         if open.none() {
             continue;
+        }
+        if borders.is_empty() {
+            find_borders((window, other), &mut borders);
         }
         let (from, to) = (
             Vector::select(own.is_clockwise, second.at, first.at),
             Vector::select(own.is_clockwise, first.at, second.at),
         );
-        let depth = helper!(|border: &Vector<3, R>, at: Vector<3, R>| border
-            .resized::<2>()
-            .dot(at.resized())
-            - border[2]);
-        let (mut share, mut cut_by, mut number) = (R::ZERO, R::ZERO, R::ZERO);
+        let (mut share, mut cut_by) = (R::ZERO, feature::inside());
         for border in &borders {
-            number = number + R::splat(Origin::PER_BORDER as f32);
-            let (start, end) = (depth(border, from), depth(border, to));
-            // Beyond the end it is the end, which the check below then judges.
-            let crossing = (start / (start - end)).lesser(R::ONE);
+            let (start, end) = (border.depth(from), border.depth(to));
+            let crossing = start / (start - end);
             let is_later = start.less(-slop) & crossing.greater(share);
             (share, cut_by) =
-                (R::select(is_later, crossing, share), R::select(is_later, number, cut_by));
+                (R::select(is_later, crossing, share), R::select(is_later, border.feature, cut_by));
         }
-        let (at, is_cut) = (from + (to - from) * share, share.greater(R::ZERO));
-        let mut least = R::ZERO;
+        let (at, is_cut, mut least) = (from + (to - from) * share, share.greater(R::ZERO), R::ZERO);
         for border in &borders {
-            least = depth(border, at).lesser(least);
+            least = border.depth(at).lesser(least);
         }
-        let aside = other.along.perpendicular().dot((at - other.hub).resized()).abs();
         // An edge that only reaches the window leaves its end to the next edge.
         open = open
             & least.at_least(-slop)
             & share.less(R::ONE)
-            & bounds.overlaps(Aabb { min: at.resized(), max: at.resized() });
-        open = open & (other.has_area | (!is_cut & aside.at_most(width)));
-        if open.none() {
-            continue;
-        }
+            & other.bounds.overlaps(Aabb { min: at.resized(), max: at.resized() });
+        let aside = other.along.perpendicular().dot((at - other.hub).resized()).abs();
+        open = open & (other.has_area | (!is_cut & aside.at_most(other.width)));
         let mut height = other.height_at(at);
         if (open & is_bent).any() {
-            height = R::select(is_bent, window.fan_height(other.hub, at), height);
+            height = R::select(is_bent, other.fan_height(window, at), height);
         }
         let distance = (at[Z] - height) * up;
-        let _ = candidates.push(Candidate {
-            at: at.resized(),
-            height: if is_of_b { height } else { at[Z] },
-            distance: R::select(open & distance.at_most(most), distance, R::splat(f32::INFINITY)),
-            tag: R::select(own.is_clockwise & !is_cut, tag(next), tag(place)) + cut_by,
-        });
+        open = open & distance.at_most(most);
+        if open.any() {
+            let corner = R::select(own.is_clockwise, second.key, first.key);
+            let feature = feature::between(
+                R::select(is_cut, first.key, corner),
+                R::select(is_cut, second.key, corner),
+            );
+            let _ = candidates.push(Candidate {
+                at: Vector([R::select(open, at[0], R::splat(f32::NAN)), at[1]]),
+                height: if is_of_b { height } else { at[Z] },
+                distance: R::select(open, distance, R::splat(f32::INFINITY)),
+                features: if is_of_b { [cut_by, feature] } else { [feature, cut_by] },
+            });
+        }
     }
 }

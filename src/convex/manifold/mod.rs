@@ -2,15 +2,19 @@
 
 pub(super) mod cache;
 mod clip;
+mod feature;
 pub(super) mod points;
 mod reduce;
 
+use core::slice::from_ref;
+
 use crate::QueryError;
 use crate::convex::contact::WarmStart;
+use crate::convex::method::run;
 use crate::convex::solver::witness::Contact;
 use crate::math::Vector;
-use crate::shape::{Kind, Posed, Support};
-use points::{Points, Question, Side, Touch};
+use crate::shape::{Kind, MAX_CORNERS, Posed, Support};
+use points::{Points, Question, Side};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -95,43 +99,29 @@ impl<const D: usize> Manifold<D> {
             0 => a.shape.face_within(direction, flatness),
             _ => b.shape.face_within(direction, flatness),
         };
-        let touches = &[Touch { sides: [Side::new(a), Side::new(b)], contact: *contact }];
-        Self::of_faces(&Question { touches, faces, ground: None, max_distance }, contact)
-    }
-
-    #[inline(never)]
-    pub(super) fn of_faces(question: &Question<D>, contact: &Contact<D>) -> Self {
-        let mut points = Points::<D, f32>::new();
-        points.find(question);
-        points.lane(0, contact)
+        let (sides, contacts) = (&[[Side::new(a), Side::new(b)]], from_ref(contact));
+        Self::of_faces(&Question { sides, contacts, faces, ground: None, max_distance })
     }
 
     #[inline(always)]
-    pub(crate) fn of_one_point(contact: &Contact<D>) -> Self {
-        let points = heapless::Vec::from_array([ManifoldPoint::of_contact(contact)]);
-        Self { normal: contact.normal, points, converged: contact.converged }
+    pub(super) fn of_faces(question: &Question<D>) -> Self {
+        run(inline!(|| {
+            let mut manifold = Self::default();
+            if let Some(contact) = question.contacts.first() {
+                Points::<D, f32>::find::<MAX_CORNERS, { 2 * MAX_CORNERS }>(
+                    question,
+                    inline!(|points| manifold = points.lane(0, contact)),
+                );
+            }
+            manifold
+        }))
     }
-}
 
-impl<const D: usize> ManifoldPoint<D> {
     #[inline(always)]
-    fn of_contact(&Contact { distance, point_a, point_b, .. }: &Contact<D>) -> Self {
-        Self { id: id([INSIDE; 2]), distance, point_a, point_b }
+    pub(crate) fn of_one_point(
+        &Contact { distance, normal, point_a, point_b, converged }: &Contact<D>,
+    ) -> Self {
+        let point = ManifoldPoint { id: u64::MAX, distance, point_a, point_b };
+        Self { normal, points: heapless::Vec::from_array([point]), converged }
     }
-}
-
-/// A corner, an edge or the inside of a face.
-type Feature = u32;
-const INSIDE: Feature = Feature::MAX;
-
-/// From the ids of an edge's ends, or twice a corner's. Ids under 2¹⁶ have half of the word each. Larger ones spill over
-/// and are added, which still keeps any two corners apart.
-#[inline(always)]
-fn feature(a: u32, b: u32) -> Feature {
-    (a.min(b) << 16).wrapping_add(a.max(b))
-}
-
-#[inline(always)]
-fn id([of_a, of_b]: [Feature; 2]) -> u64 {
-    u64::from(of_a) << 32 | u64::from(of_b)
 }

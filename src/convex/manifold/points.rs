@@ -1,12 +1,14 @@
 //! From a contact to its manifold, for one pair a lane: faces, clipping, reduction.
 
-use super::clip::{Corner, Measures, Origin, Polygon, enter};
-use super::reduce::{Candidate, Candidates, Reducer};
-use super::{INSIDE, Manifold, ManifoldPoint, feature, id};
-use crate::convex::solver::difference::{cross, left_of};
+use heapless::{Vec, VecView};
+
+use super::clip::{Corner, Extent, Measures, enter};
+use super::reduce::{Candidate, Reducer, Ring};
+use super::{Manifold, ManifoldPoint, feature};
+use crate::convex::solver::difference::{cross, in_own_frame, left_of};
 use crate::convex::solver::witness::Contact;
 use crate::convex::tolerance::{LEAST_LENGTH, span, tolerance};
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, Mask, row_of, transposed};
 use crate::math::{Matrix, Pose, Vector};
 use crate::shape::{FLATNESS, Face, Kind, Kinds, Outline, Posed, PrimitiveFace, Support};
 
@@ -14,32 +16,32 @@ use crate::shape::{FLATNESS, Face, Kind, Kinds, Outline, Posed, PrimitiveFace, S
 #[derive(Clone, Copy)]
 pub(crate) struct Side<'a, const D: usize> {
     pose: &'a Pose<D>,
-    outline: Outline<D>,
+    /// Rows for the lanes: the half extents and the radius; the inner point and the reach.
+    rows: [[f32; 4]; 2],
     kind: Kind,
 }
 
 impl<'a, const D: usize> Side<'a, D> {
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(posed: &'a Posed<impl Support<D> + ?Sized, D>) -> Self {
-        Self { pose: &posed.pose, outline: posed.shape.outline(), kind: posed.shape.kind() }
+        let outline @ Outline { half_extents, radius, inner, .. } = posed.shape.outline();
+        Self {
+            pose: &posed.pose,
+            rows: [half_extents.padded(radius), inner.padded(outline.reach())],
+            kind: posed.shape.kind(),
+        }
     }
-}
-
-/// A pair whose contact is known.
-#[derive(Clone, Copy)]
-pub(crate) struct Touch<'a, const D: usize> {
-    pub sides: [Side<'a, D>; 2],
-    pub contact: Contact<D>,
 }
 
 /// Gives [`Support::face_within`] for a lane's first or second shape.
 pub(crate) type Faces<'a, const D: usize> = &'a dyn Fn(usize, usize, Vector<D>, f32) -> Face<D>;
 
-/// What all lanes are asked.
+/// Pairs whose contacts are known. The slices have an entry for every lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Question<'a, const D: usize> {
-    /// One for each lane; spare lanes repeat the first.
-    pub touches: &'a [Touch<'a, D>],
+    pub sides: &'a [[Side<'a, D>; 2]],
+    pub contacts: &'a [Contact<D>],
     pub faces: Faces<'a, D>,
     /// A point of the plane that takes the place of each pair's first shape, which is then the same as its second.
     pub ground: Option<Vector<D>>,
@@ -48,19 +50,16 @@ pub(crate) struct Question<'a, const D: usize> {
 
 /// Each lane's points in the world's frame.
 pub(crate) struct Points<const D: usize, R: Lanes> {
-    polygons: [Polygon<R>; 2],
-    points: heapless::Vec<Point<D, R>, 4>,
-}
-
-struct Point<const D: usize, R> {
-    distance: R,
-    on_a: Vector<D, R>,
-    on_b: Vector<D, R>,
-    tag: R,
+    /// For each point, [`transposed`] rows in the order of a [`ManifoldPoint`]'s words, and its last word.
+    points: [([[R; 4]; 2], R); 4],
+    count: R,
+    /// The lanes that have no answer, since a face of theirs has too many corners.
+    pub left: u32,
 }
 
 /// The contact's own axes about b's position, scaled by a power of two so that areas neither overflow nor vanish.
-struct Axes<const D: usize, R> {
+#[derive(Default)]
+struct Axes<const D: usize, R: Lanes> {
     origin: Vector<D, R>,
     directions: [Vector<D, R>; 3],
     scale: R,
@@ -82,222 +81,311 @@ impl<const D: usize, R: Lanes> Axes<D, R> {
     }
 
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn of(&self, offset: Vector<D, R>) -> Vector<3, R> {
         Vector::from_fn(inline!(|axis| self.directions[axis].dot(offset))) * self.scale
     }
 }
 
+/// What is known of each lane's patch besides its candidates. Lengths are scaled.
+#[derive(Default)]
+struct Patch<const D: usize, R: Lanes> {
+    axes: Axes<D, R>,
+    /// The contact's distance, and the most that a point may have.
+    least: R,
+    most: R,
+    /// Nearer than this, two places are one.
+    slop: R,
+    /// How far from flat a face may be; not scaled.
+    flatness: R,
+    /// How far from flat the faces are.
+    thickness: R,
+    /// Of a and of b.
+    centers: [Vector<2, R>; 2],
+    /// How much larger b is than a.
+    excess: R,
+    left: u32,
+}
+
 impl<const D: usize, R: Lanes> Points<D, R> {
+    /// Shows `take` the points. There is room for faces of so many `CORNERS`, and twice as many `CANDIDATES`.
+    ///
+    /// Each stage has a frame of its own, so that on wide lanes their stacks do not add up.
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { polygons: [Polygon::new(), Polygon::new()], points: heapless::Vec::new() }
-    }
-
-    /// It is compiled once for each width.
-    #[inline(always)]
-    pub fn find(&mut self, question: &Question<D>) {
-        outlined!(R, self.find_in_line(question))
-    }
-
-    #[inline(always)]
-    fn find_in_line(&mut self, question: &Question<D>) {
-        let Some(any) = question.touches.first() else { return };
-        let touch = helper!(|lane: usize| question.touches.get(lane).unwrap_or(any));
-        let (normal, distance) = Vector::<D, R>::from_rows(inline!(|lane| touch(lane)
-            .contact
-            .normal
-            .padded(touch(lane).contact.distance)));
-        let extent = helper!(|side: usize| {
-            Vector::<D, R>::from_rows(inline!(|lane| {
-                let Side { pose, outline, .. } = &touch(lane).sides[side];
-                pose.position.padded(outline.radius)
-            }))
-        });
-        let sizes = R::from_rows(inline!(|lane| {
-            let [a, b] = &touch(lane).sides;
-            [a.outline.size(), b.outline.size(), a.outline.reach() + b.outline.reach(), 0.0]
+    pub fn find<const CORNERS: usize, const CANDIDATES: usize>(
+        question: &Question<D>,
+        mut take: impl FnMut(&Self),
+    ) {
+        let mut patch = Patch::default();
+        let mut candidates = Vec::<Candidate<R>, CANDIDATES>::new();
+        in_own_frame::<R>(inline!(|| patch = Patch::new(question)));
+        in_own_frame::<R>(inline!(|| patch.clip::<CORNERS>(question, &mut candidates)));
+        in_own_frame::<R>(inline!(|| {
+            let mut ring = Ring::default();
+            patch.reducer(question, &candidates).reduce(&mut ring, 2 * (D - 1));
+            in_own_frame::<R>(inline!(|| take(&Self::new(&patch, &ring))));
         }));
-        let (origin, size) = (extent(1).0, sizes[0].lesser(sizes[1]));
-        let span = match question.ground {
-            Some(_) => sizes[2] * R::splat(0.5) + distance.abs(),
-            None => span(sizes[2], origin - extent(0).0),
-        };
-        let axes = Axes::new(origin, normal, span);
-        let (slop, flatness) =
-            (tolerance(size, span) * (axes.scale + axes.scale), size * R::splat(FLATNESS));
+    }
 
-        let level = question
-            .ground
-            .map_or(R::ZERO, inline!(|point| axes.of(Vector::splat(point) - origin)[2]));
-        let (mut centers, mut measures) =
-            ([Vector::ZERO; 2], [Measures::level(level), Measures::level(level)]);
-        for side in usize::from(question.ground.is_some())..2 {
-            let polygon = &mut self.polygons[side];
-            centers[side] = face(question, side, &axes, flatness, polygon);
-            measures[side] = polygon.measure(slop);
-        }
-
-        let least = distance * axes.scale;
-        let most =
-            (R::splat(question.max_distance) * axes.scale).larger(least) + slop * R::splat(0.25);
-        let mut candidates = Candidates::new();
-        for side in 0..2 {
-            let (subject, window) = (
-                (&self.polygons[side], &measures[side]),
-                (&self.polygons[1 - side], &measures[1 - side]),
-            );
-            enter(subject, window, side == 1, (slop, most), &mut candidates);
-        }
-        let deepest = axes.of(Vector::gather(inline!(|lane| touch(lane).contact.point_a)) - origin);
-        // A face that is only nearly flat touches with all of its corners. So do faces that do not touch at all.
-        let touching = slop
-            + (measures[0].thickness + measures[1].thickness).lesser(flatness * axes.scale)
-                * R::splat(2.0);
-        let is_a_smaller = sizes[0].less(sizes[1]);
-        let other = if question.ground.is_some() { centers[1] } else { centers[0] };
-        let reducer = Reducer {
-            candidates: &candidates,
-            deepest: Candidate {
-                at: deepest.resized(),
-                height: deepest[2],
-                distance: least,
-                tag: R::ZERO,
-            },
-            centers: [
-                Vector::select(is_a_smaller, other, centers[1]),
-                Vector::select(is_a_smaller, centers[1], other),
-            ],
-            touching: R::select(least.greater(touching), most, touching),
-            slop,
-        };
-
-        let ([x, y, _], unscale) = (axes.directions, R::ONE / axes.scale);
-        for point in &reducer.reduce(2 * (D - 1)) {
-            if point.is_present().none() {
+    #[inline(always)]
+    fn new(patch: &Patch<D, R>, ring: &Ring<R>) -> Self {
+        let Axes { origin, directions: [x, y, normal], scale } = patch.axes;
+        let (unscale, mut all) = (
+            R::ONE / scale,
+            Self { points: Default::default(), count: feature::keys(R::ZERO), left: patch.left },
+        );
+        for (point, own) in all.points.iter_mut().zip(ring).take(2 * (D - 1)) {
+            if R::WIDTH == 1 && own.is_present().none() {
                 break;
             }
-            let on_a = (x * point.at[0] + y * point.at[1] + normal * point.height) * unscale;
-            let distance = point.distance.larger(least) * unscale;
-            let _ = self.points.push(Point {
-                distance,
-                on_a: on_a + origin,
-                on_b: (on_a + normal * distance) + origin,
-                tag: point.tag,
-            });
+            let on_a = (x * own.at[0] + y * own.at[1] + normal * own.height) * unscale;
+            let (distance, [of_a, of_b]) =
+                (own.distance.larger(patch.least) * unscale, own.features);
+            let (a, b) = (
+                (on_a + origin).resized::<3>(),
+                ((on_a + normal * distance) + origin).resized::<3>(),
+            );
+            *point = (
+                [transposed([of_b, of_a, distance, a[0]]), transposed([a[1], a[2], b[0], b[1]])],
+                b[2],
+            );
+            all.count = all.count + R::select(own.is_present(), R::ONE, R::ZERO);
         }
+        all
     }
 
     /// One lane's manifold, from the contact that it was found for.
     #[inline(always)]
     pub fn lane(&self, lane: usize, contact: &Contact<D>) -> Manifold<D> {
-        let mut manifold = Manifold {
-            normal: contact.normal,
-            points: heapless::Vec::new(),
-            converged: contact.converged,
-        };
-        for point in
-            self.points.iter().take_while(|point| point.distance.lane(lane) < f32::INFINITY)
-        {
-            let _ = manifold.points.push(match Origin::of(point.tag.lane(lane)) {
-                None => ManifoldPoint::of_contact(contact),
-                Some(origin) => ManifoldPoint {
-                    id: self.id_of(origin, lane),
-                    distance: point.distance.lane(lane),
-                    point_a: point.on_a.lane(lane),
-                    point_b: point.on_b.lane(lane),
-                },
-            });
+        let point = helper!(|([front, back], last): &([[R; 4]; 2], R)| {
+            let ([of_b, of_a, distance, x], [y, z, u, v]) =
+                (row_of(front, lane), row_of(back, lane));
+            let (point_a, point_b) =
+                (Vector([x, y, z]).resized(), Vector([u, v, last.lane(lane)]).resized());
+            ManifoldPoint { id: feature::id(of_a, of_b), distance, point_a, point_b }
+        });
+        let count = self.count.lane(lane).to_bits() as usize % 8;
+        let mut points = Vec::new();
+        if R::WIDTH == 1 {
+            self.points.iter().take(count).for_each(|own| _ = points.push(point(own)));
+        } else {
+            // All four are written, which takes no branch.
+            let [a, b, c, d] = &self.points;
+            points = Vec::from_array([point(a), point(b), point(c), point(d)]);
+            points.truncate(count);
         }
-        manifold
-    }
-
-    #[inline(always)]
-    fn id_of(&self, Origin { is_of_b, place, border }: Origin, lane: usize) -> u64 {
-        let number = |corner: Option<&Corner<R>>| {
-            corner.map_or(0, |corner| corner.id.lane(lane) as i32 as u32)
-        };
-        let ends = |polygon: &Polygon<R>, place: usize| {
-            (number(polygon.corners.get(place)), number(polygon.after(place).map(|next| next.0)))
-        };
-        let (start, end) = ends(&self.polygons[usize::from(is_of_b)], place);
-        let (own, other) =
-            match border.map(|border| ends(&self.polygons[usize::from(!is_of_b)], border)) {
-                Some((from, to)) => (feature(start, end), feature(from, to)),
-                None => (feature(start, start), INSIDE),
-            };
-        id(if is_of_b { [other, own] } else { [own, other] })
+        Manifold { normal: contact.normal, points, converged: contact.converged }
     }
 }
 
-/// Writes the face that each lane's first shape turns along the normal, or its second against it, with its rounding.
-/// Returns where the shape's centre is across the normal.
-#[inline(always)]
-fn face<const D: usize, R: Lanes>(
-    question: &Question<D>,
-    side: usize,
-    axes: &Axes<D, R>,
-    flatness: R,
-    polygon: &mut Polygon<R>,
-) -> Vector<2, R> {
-    let Some(any) = question.touches.first() else { return Vector::ZERO };
-    let body = helper!(|lane: usize| &question.touches.get(lane).unwrap_or(any).sides[side % 2]);
-    let pose = Pose::<D, R>::gather(inline!(|lane| body(lane).pose));
-    let (half, radius) = Vector::<D, R>::from_rows(inline!(|lane| body(lane)
-        .outline
-        .half_extents
-        .padded(body(lane).outline.radius)));
-    let mut kinds = Kinds::splat(Kind::BALL);
-    kinds.fill(inline!(|lane| body(lane).kind));
+impl<const D: usize> Question<'_, D> {
+    /// A row of each lane's contact.
+    #[inline(always)]
+    fn of_contacts<R: Lanes>(&self, row: impl Fn(&Contact<D>) -> [f32; 4]) -> (Vector<D, R>, R) {
+        let Some(contacts) = self.contacts.get(..R::WIDTH) else { return Default::default() };
+        Vector::from_rows(inline!(|lane| row(&contacts[lane])))
+    }
 
-    let (own, up) = (pose.rotation.matrix(), R::splat(if side == 0 { 1.0 } else { -1.0 }));
-    let turn = Matrix::<3, R>::from_fn(inline!(|axis| if axis < D {
-        axes.of(own.0[axis])
-    } else {
-        Vector::ZERO
-    }));
-    let mut offset = axes.of(pose.position - axes.origin);
-    offset[2] = offset[2] + radius * axes.scale * up;
-    let direction = own.apply_inverse(axes.directions[2] * up);
-
-    let primitive = PrimitiveFace::new(kinds, half, direction);
-    polygon.roundness = primitive.roundness;
-    for place in 0..primitive.len() {
-        let (point, id) = primitive.corner(place);
-        let _ = polygon.corners.push(Corner { at: point.resized(), id });
+    /// A row of each lane's first or second body.
+    #[inline(always)]
+    fn of_sides<R: Lanes>(
+        &self,
+        side: usize,
+        row: impl Fn(&Side<D>) -> [f32; 4],
+    ) -> (Vector<D, R>, R) {
+        let Some(sides) = self.sides.get(..R::WIDTH) else { return Default::default() };
+        Vector::from_rows(inline!(|lane| row(&sides[lane][side % 2])))
     }
-    let mut center = offset;
-    if kinds.has(Kind::OTHER) {
-        for lane in kinds.is(Kind::OTHER).indices().filter(|&lane| lane < question.touches.len()) {
-            let mut face = (question.faces)(lane, side, direction.lane(lane), flatness.lane(lane));
-            face.flatten(direction.lane(lane));
-            polygon.set_lane(lane, &face);
-        }
-        let inner = Vector::<D, R>::gather(inline!(|lane| body(lane).outline.inner));
-        center =
-            Vector::select(kinds.is(Kind::OTHER), turn.apply(inner.resized()) + offset, center);
-    }
-    polygon.roundness = (polygon.roundness + radius) * axes.scale;
-    for corner in &mut polygon.corners {
-        corner.at = turn.apply(corner.at) + offset;
-    }
-    center.resized()
 }
 
-impl<R: Lanes> Polygon<R> {
-    /// Puts a face into one lane. The others repeat their last corners to make room.
+impl<const D: usize, R: Lanes> Patch<D, R> {
     #[inline(always)]
-    fn set_lane<const D: usize>(&mut self, lane: usize, face: &Face<D>) {
-        let Some(last) = face.corners.last() else { return };
-        for _ in self.corners.len()..face.corners.len() {
-            let _ = self.corners.push(
-                self.corners.last().copied().unwrap_or(Corner { at: Vector::ZERO, id: R::ZERO }),
+    fn new(question: &Question<D>) -> Self {
+        let (normal, distance) =
+            question.of_contacts::<R>(inline!(|contact| contact.normal.padded(contact.distance)));
+        let size_of = helper!(|side: usize| {
+            let (half, radius) = question.of_sides::<R>(side, inline!(|own| own.rows[0]));
+            half.most() + radius
+        });
+        let place = helper!(|side: usize| question
+            .of_sides::<R>(side, inline!(|own| own.pose.position.padded(own.rows[1][3]))));
+        let ([a_size, b_size], (from, a_reach), (origin, b_reach)) =
+            ([size_of(0), size_of(1)], place(0), place(1));
+        let span = if question.ground.is_some() {
+            b_reach + distance.abs()
+        } else {
+            span(a_reach + b_reach, origin - from)
+        };
+        let (axes, size) = (Axes::new(origin, normal, span), a_size.lesser(b_size));
+        let (slop, least) =
+            (tolerance(size, span) * (axes.scale + axes.scale), distance * axes.scale);
+        Self {
+            least,
+            most: (R::splat(question.max_distance) * axes.scale).larger(least)
+                + slop * R::splat(0.25),
+            slop,
+            axes,
+            flatness: size * R::splat(FLATNESS),
+            thickness: R::ZERO,
+            centers: [Vector::ZERO; 2],
+            excess: b_size - a_size,
+            left: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn clip<const CORNERS: usize>(
+        &mut self,
+        question: &Question<D>,
+        candidates: &mut VecView<Candidate<R>>,
+    ) {
+        let level = question.ground.map_or(
+            R::ZERO,
+            inline!(|point| self.axes.of(Vector::splat(point) - self.axes.origin)[2]),
+        );
+        // Made inside an array, they would be copied there.
+        let mut of_a = Vec::<Corner<R>, CORNERS>::new();
+        let mut of_b = Vec::<Corner<R>, CORNERS>::new();
+        let faces = &mut [&mut of_a, &mut of_b];
+        let mut measures = [Measures::level(level), Measures::level(level)];
+        in_own_frame::<R>(inline!(|| {
+            for side in usize::from(question.ground.is_some())..2 {
+                self.face(question, side, faces[side], &mut measures[side]);
+            }
+        }));
+        if question.ground.is_some() {
+            self.centers[0] = self.centers[1];
+        }
+        self.thickness = measures[0].thickness + measures[1].thickness;
+        in_own_frame::<R>(inline!(|| {
+            for side in 0..2 {
+                let (subject, window) = (
+                    (&faces[side][..], &measures[side]),
+                    (&faces[1 - side][..], &measures[1 - side]),
+                );
+                enter::<CORNERS, R>(subject, window, side == 1, (self.slop, self.most), candidates);
+            }
+        }));
+    }
+
+    /// Writes the face that each lane's first shape turns along the normal, or its second against it, with its rounding.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn face(
+        &mut self,
+        question: &Question<D>,
+        side: usize,
+        corners: &mut VecView<Corner<R>>,
+        measures: &mut Measures<R>,
+    ) {
+        let (Some(sides), axes) = (question.sides.get(..R::WIDTH), &self.axes) else {
+            return;
+        };
+        let pose = Pose::<D, R>::gather(inline!(|lane| sides[lane][side % 2].pose));
+        let (half, radius) = question.of_sides::<R>(side, inline!(|own| own.rows[0]));
+        let mut kinds = Kinds::<R>::splat(Kind::BALL);
+        kinds.fill(inline!(|lane| sides[lane][side % 2].kind));
+
+        let (own, up) = (pose.rotation.matrix(), R::splat(if side == 0 { 1.0 } else { -1.0 }));
+        let turn = Matrix::<3, R>::from_fn(inline!(|axis| if axis < D {
+            axes.of(own.0[axis])
+        } else {
+            Vector::ZERO
+        }));
+        let mut offset = axes.of(pose.position - axes.origin);
+        offset[2] = offset[2] + radius * axes.scale * up;
+        let direction =
+            Vector::<D, R>::from_fn(inline!(|axis| turn.0[axis][2])) * (up / axes.scale);
+
+        let mut primitive = PrimitiveFace::new(kinds, half, direction).placed(&turn, offset);
+        if corners.capacity() < primitive.len() {
+            self.left |= core::mem::replace(&mut primitive.is_disc, Mask::uniform(false)).bitmask();
+        }
+        for place in 0..primitive.len() {
+            let (at, id) = primitive.corner(place);
+            let _ = corners.push(Corner { at, key: feature::keys(id) });
+        }
+        let (mut center, mut roundness, is_other) =
+            (offset, primitive.roundness, kinds.is(Kind::OTHER));
+        let mut extent = Extent::of_primitive(&primitive);
+        if kinds.has(Kind::OTHER) {
+            for lane in is_other.indices() {
+                let mut face =
+                    (question.faces)(lane, side, direction.lane(lane), self.flatness.lane(lane));
+                face.flatten(direction.lane(lane));
+                self.left |= u32::from(!set_lane(corners, lane, &face)) << lane;
+                roundness.set_lane(lane, face.roundness);
+            }
+            let placed = helper!(|local: Vector<3, R>, others: Vector<3, R>| Vector::select(
+                is_other,
+                turn.apply(local) + offset,
+                others
+            ));
+            corners.iter_mut().for_each(inline!(|corner| corner.at = placed(corner.at, corner.at)));
+            extent.measure(corners, is_other);
+            center = placed(
+                question.of_sides::<R>(side, inline!(|own| own.rows[1])).0.resized(),
+                center,
             );
         }
-        for (place, corner) in self.corners.iter_mut().enumerate() {
-            let own = face.corners.get(place).unwrap_or(last);
-            corner.at.set_lane(lane, own.point.resized());
-            corner.id.set_lane(lane, own.id as f32);
+        self.centers[side % 2] = center.resized();
+        *measures = Measures::new(extent, (roundness + radius) * axes.scale, self.slop);
+        if kinds.has(Kind::OTHER) {
+            measures.thicken(corners, is_other);
         }
-        self.roundness.set_lane(lane, face.roundness);
     }
+
+    #[inline(always)]
+    fn reducer<'a>(
+        &self,
+        question: &Question<D>,
+        candidates: &'a [Candidate<R>],
+    ) -> Reducer<'a, R> {
+        let Self { ref axes, least, slop, centers: [of_a, of_b], .. } = *self;
+        let is_a_smaller = self.excess.greater(R::ZERO);
+        let deepest = axes
+            .of(question.of_contacts::<R>(inline!(|contact| contact.point_a.padded(0.0))).0
+                - axes.origin);
+        // A face that is only nearly flat touches with all of its corners. So do faces that do not touch at all.
+        let touching = slop + self.thickness.lesser(self.flatness * axes.scale) * R::splat(2.0);
+        Reducer {
+            candidates,
+            deepest: Candidate {
+                at: deepest.resized(),
+                height: deepest[2],
+                distance: least,
+                features: [feature::inside(); 2],
+            },
+            centers: [
+                Vector::select(is_a_smaller, of_a, of_b),
+                Vector::select(is_a_smaller, of_b, of_a),
+            ],
+            touching: R::select(least.greater(touching), self.most, touching),
+            slop,
+        }
+    }
+}
+
+/// Puts a face into one lane, if there is room. The others repeat their last corners to make it.
+#[inline(always)]
+fn set_lane<const D: usize, R: Lanes>(
+    corners: &mut VecView<Corner<R>>,
+    lane: usize,
+    face: &Face<D>,
+) -> bool {
+    let Some(last) = face.corners.last() else { return true };
+    for _ in corners.len()..face.corners.len() {
+        let _ = corners.push(
+            corners
+                .last()
+                .copied()
+                .unwrap_or(Corner { at: Vector::ZERO, key: feature::keys(R::ZERO) }),
+        );
+    }
+    for (place, corner) in corners.iter_mut().enumerate() {
+        let own = face.corners.get(place).unwrap_or(last);
+        corner.at.set_lane(lane, own.point.resized());
+        corner.key.set_lane(lane, feature::key(own.id));
+    }
+    face.corners.len() <= corners.len()
 }

@@ -4,25 +4,22 @@
 //! frame and its places do not. No direction is favoured, so the choice turns with the scene. Where those four leave out a
 //! body's centre that the patch holds, they are chosen again, to surround it.
 
+use crate::convex::solver::difference::in_own_frame;
 use crate::lanes::{Lanes, Mask};
 use crate::math::Vector;
-use crate::shape::MAX_CORNERS;
 
 /// A point of the patch, in the contact's own axes.
-#[derive(Clone, Copy)]
-pub(crate) struct Candidate<R> {
-    /// Across the normal.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Candidate<R: Lanes> {
+    /// Across the normal. In the lanes that lack this point, X is NaN, so that it wins no comparison.
     pub at: Vector<2, R>,
     /// Of a's face, along the normal.
     pub height: R,
     /// From there to b's face; infinite in the lanes that lack this point.
     pub distance: R,
-    /// Tells its maker which it is.
-    pub tag: R,
+    /// The [feature](super::feature) of each face that made it.
+    pub features: [R; 2],
 }
-
-/// One for each edge of two faces.
-pub(super) type Candidates<R> = heapless::Vec<Candidate<R>, { 2 * MAX_CORNERS }>;
 
 /// Anticlockwise, with the points that a lane lacks last.
 pub(crate) type Ring<R> = [Candidate<R>; 4];
@@ -33,30 +30,29 @@ impl<R: Lanes> Candidate<R> {
         self.distance.less(R::splat(f32::INFINITY))
     }
 
+    /// At the same place, in no lane.
+    #[inline(always)]
+    fn lacking(&self) -> Self {
+        Self { distance: R::splat(f32::INFINITY), ..*self }
+    }
+
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn replace(&mut self, mask: R::Mask, other: &Self) {
         *self = Self {
             at: Vector::select(mask, other.at, self.at),
             height: R::select(mask, other.height, self.height),
             distance: R::select(mask, other.distance, self.distance),
-            tag: R::select(mask, other.tag, self.tag),
+            features: [
+                R::select(mask, other.features[0], self.features[0]),
+                R::select(mask, other.features[1], self.features[1]),
+            ],
         };
     }
 }
 
-/// How the next point of a ring is chosen.
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    /// It adds the most area. One that touches comes before any that does not.
-    Area,
-    /// It touches, and keeps the centres farthest inside.
-    HoldByTouch,
-    /// The same without having to touch.
-    Hold,
-}
-
 /// A contact patch, with lengths scaled to about one.
-pub(crate) struct Reducer<'a, R> {
+pub(crate) struct Reducer<'a, R: Lanes> {
     pub candidates: &'a [Candidate<R>],
     /// The deepest point, which on a curved rim is no candidate.
     pub deepest: Candidate<R>,
@@ -76,6 +72,7 @@ fn area<R: Lanes>(from: Vector<2, R>, to: Vector<2, R>, point: Vector<2, R>) -> 
 
 /// How far the worse of two centres is left of an edge, as a signed square.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 fn margin<R: Lanes>(from: Vector<2, R>, to: Vector<2, R>, centers: &[Vector<2, R>; 2]) -> R {
     let least = area(from, to, centers[0]).lesser(area(from, to, centers[1]));
     least * least.abs() / ((to - from).dot(to - from) + R::splat(1e-20))
@@ -83,6 +80,7 @@ fn margin<R: Lanes>(from: Vector<2, R>, to: Vector<2, R>, centers: &[Vector<2, R
 
 /// Where a ring has a centre inside all of its edges.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 fn holds<R: Lanes>(ring: &Ring<R>, center: Vector<2, R>) -> R::Mask {
     let mut least = R::ZERO;
     for place in 0..4 {
@@ -94,101 +92,134 @@ fn holds<R: Lanes>(ring: &Ring<R>, center: Vector<2, R>) -> R::Mask {
 impl<R: Lanes> Reducer<'_, R> {
     /// Up to `most` points, two or four, with the deepest among them.
     #[inline(always)]
-    pub fn reduce(&self, most: usize) -> Ring<R> {
-        let lacking =
-            Candidate { at: self.centers[0], distance: R::splat(f32::INFINITY), ..self.deepest };
-        let mut ring = [lacking; 4];
-        self.grow(&mut ring, 0..most, [Rule::Area; 2], &self.centers);
-        let is_full = ring[3].is_present();
-        self.add_deepest(&mut ring, most);
+    pub fn reduce(&self, ring: &mut Ring<R>, most: usize) {
+        let mut is_full = R::Mask::uniform(false);
+        in_own_frame::<R>(inline!(|| {
+            ring.iter_mut().for_each(inline!(|point| *point = self.deepest.lacking()));
+            self.add_farthest(&mut ring[0], self.centers[0], -self.slop);
+            if self.candidates.len() > 1 {
+                self.widen(ring, most.min(3));
+                if most == 4 && ring[2].is_present().any() {
+                    self.add_fourth(ring);
+                }
+            }
+            is_full = ring[3].is_present();
+            self.add_deepest(ring, most);
+        }));
         if is_full.any() {
-            self.surround(&mut ring, is_full);
+            outlined!(R, self.surround(ring, is_full));
         }
-        ring
     }
 
-    /// Chooses the points at some `places` of a ring, the fourth by the second rule. The first is the farthest from
-    /// where the ring's first was.
+    /// Replaces `best` by the candidate with the highest score over zero, if there is one. A later one must be clearly
+    /// better, so that the equal corners of a regular shape do not take turns.
+    #[inline(always)]
+    fn choose(&self, best: &mut Candidate<R>, score: impl Fn(&Candidate<R>) -> R) {
+        let mut bar = R::ZERO;
+        for candidate in self.candidates {
+            let own = score(candidate);
+            let is_better = own.greater(bar);
+            best.replace(is_better, candidate);
+            bar = R::select(is_better, own * R::splat(1.02), bar);
+        }
+    }
+
+    /// A gain, raised for a point that touches above that of any in the air.
+    #[inline(always)]
+    fn by_touch(&self, candidate: &Candidate<R>, gain: R) -> R {
+        R::select(candidate.distance.at_most(self.touching), gain * R::splat(1e20), gain)
+    }
+
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    fn grow(
+    fn add_farthest(&self, best: &mut Candidate<R>, from: Vector<2, R>, least_square: R) {
+        self.choose(
+            best,
+            inline!(|own| self.by_touch(own, (own.at - from).dot(own.at - from) - least_square)),
+        );
+    }
+
+    /// From a ring's first point, finds the one farthest from it, and for a `count` of three the one farthest from their line.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn widen(&self, ring: &mut Ring<R>, count: usize) {
+        let (first, apart) = (ring[0].at, self.slop + self.slop);
+        ring[1].at = first;
+        self.add_farthest(&mut ring[1], first, apart * apart);
+        let second = ring[1].at;
+        ring[2].at = second;
+        if count > 2 && ring[1].is_present().any() {
+            let least = apart * (second - first).length();
+            self.choose(
+                &mut ring[2],
+                inline!(|own| self.by_touch(own, area(first, second, own.at).abs() - least)),
+            );
+            let is_clockwise = area(first, second, ring[2].at).less(R::ZERO) & ring[2].is_present();
+            swap(ring, is_clockwise);
+        }
+    }
+
+    /// Adds the point that is most outside a triangle.
+    #[inline(always)]
+    fn add_fourth(&self, ring: &mut Ring<R>) {
+        let [first, second, third] = [ring[0].at, ring[1].at, ring[2].at];
+        let least = (self.slop + self.slop) * (second - first).length();
+        let insides = helper!(|at: Vector<2, R>| Vector([
+            area(first, second, at),
+            area(second, third, at),
+            area(third, first, at)
+        ]));
+        ring[3].at = third;
+        self.choose(
+            &mut ring[3],
+            inline!(|own| self.by_touch(own, -insides(own.at).least() - least)),
+        );
+        let is_full = ring[3].is_present();
+        close_with(ring, insides(ring[3].at), is_full);
+    }
+
+    /// Chooses the point at a `place` of a ring that keeps two centres farthest inside, among those up to some `distance`.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    fn add_holding(
         &self,
         ring: &mut Ring<R>,
-        places: core::ops::Range<usize>,
-        rules: [Rule; 2],
+        place: usize,
         centers: &[Vector<2, R>; 2],
+        distance: R,
     ) {
-        for place in places {
-            let (rule, place) = (rules[usize::from(place == 3)], place % 4);
-            let [first, second, third] = [ring[0].at, ring[1].at, ring[2].at];
-            if rule != Rule::Area && place > 1 {
-                let closing = if place == 2 { first } else { third };
-                let worst =
-                    helper!(|from: Vector<2, R>, to: Vector<2, R>| -margin(from, to, centers));
-                close_with(
-                    ring,
-                    place,
-                    [worst(first, second), worst(second, closing), worst(third, first)],
-                );
-            }
-            let [first, second, third] = [ring[0].at, ring[1].at, ring[2].at];
-            let last = ring[place.saturating_sub(1)];
-            let apart = self.slop + self.slop;
-            let least = match place {
-                0 => -R::ONE,
-                1 => apart * apart,
-                _ => apart * (first - second).length(),
-            };
-            let mut best = Candidate { distance: R::splat(f32::INFINITY), ..last };
-            let (mut bar, mut best_touches) =
-                (R::splat(f32::NEG_INFINITY), R::Mask::uniform(false));
-            for candidate in self.candidates {
-                let (at, touches) = (candidate.at, candidate.distance.at_most(self.touching));
-                let gain = match (place, rule) {
-                    (0 | 1, _) => (at - first).dot(at - first),
-                    (2, Rule::Area) => area(first, second, at).abs(),
-                    (_, Rule::Area) => -area(first, second, at)
-                        .lesser(area(second, third, at))
-                        .lesser(area(third, first, at)),
-                    _ => -area(last.at, first, at),
-                };
-                let mut score = gain;
-                let mut is_better = score.greater(bar);
-                if rule == Rule::Area {
-                    is_better = (touches & !best_touches) | (is_better & (touches | !best_touches));
-                } else {
-                    score = margin(last.at, at, centers).lesser(margin(at, first, centers));
-                    is_better = score.greater(bar) & (touches | Mask::uniform(rule == Rule::Hold));
-                }
-                is_better = is_better & gain.greater(least) & candidate.is_present();
-                best.replace(is_better, candidate);
-                // A later one must be clearly better, so that the equal corners of a regular shape do not take turns.
-                bar = R::select(
-                    is_better,
-                    score + score.abs() * R::splat(0.02) + self.slop * self.slop,
-                    bar,
-                );
-                best_touches = best_touches | (is_better & touches);
-            }
-            if rule == Rule::Area && place > 1 {
-                let closing = if place == 2 { first } else { third };
-                let beyond = helper!(|from: Vector<2, R>, to: Vector<2, R>| R::select(
-                    best.is_present(),
-                    -area(from, to, best.at),
-                    R::ZERO
-                ));
-                close_with(
-                    ring,
-                    place,
-                    [beyond(first, second), beyond(second, closing), beyond(third, first)],
-                );
-            }
-            best.at = Vector::select(best.is_present(), best.at, ring[place.saturating_sub(1)].at);
-            ring[place] = best;
-            if best.is_present().none() {
-                ring.iter_mut().skip(place).for_each(inline!(|rest| *rest = best));
-                break;
-            }
+        let inside = helper!(|from: usize, to: usize| margin(ring[from].at, ring[to].at, centers));
+        match place {
+            2 => swap(ring, inside(0, 1).less(inside(1, 0)) & ring[1].is_present()),
+            3 => close_with(
+                ring,
+                Vector([inside(0, 1), inside(1, 2), inside(2, 0)]),
+                ring[2].is_present(),
+            ),
+            _ => {}
         }
+        let (first, last, apart) =
+            (ring[0].at, ring[place.wrapping_sub(1) % 4], self.slop + self.slop);
+        let least = apart * (first - last.at).length().larger(apart);
+        let mut best = last.lacking();
+        self.choose(
+            &mut best,
+            inline!(|own| {
+                let gain = if place == 1 {
+                    (own.at - first).dot(own.at - first)
+                } else {
+                    -area(last.at, first, own.at)
+                };
+                let inside =
+                    margin(last.at, own.at, centers).lesser(margin(own.at, first, centers));
+                // Any function will do that is positive, rises, and keeps small values apart.
+                let ratio = inside.abs() * R::splat(1e12) + R::ONE;
+                let score = R::select(inside.less(R::ZERO), R::ONE / ratio, ratio);
+                R::select(
+                    gain.greater(least) & own.distance.at_most(distance) & last.is_present(),
+                    score,
+                    R::ZERO,
+                )
+            }),
+        );
+        ring[place % 4] = best;
     }
 
     /// If no point is deep enough, the deepest takes a free place, or that of its nearest.
@@ -243,48 +274,57 @@ impl<R: Lanes> Reducer<'_, R> {
         for point in ring.iter() {
             start.replace(point.distance.less(start.distance - self.slop * R::splat(0.125)), point);
         }
-        outlined!(R, {
-            // Two centres have no such rule, so each candidate is then tried as the second point.
-            let mut seconds = self.candidates.iter();
-            let mut attempt = 0;
-            while attempt < 9 {
-                let rules = [[Rule::HoldByTouch; 2], [Rule::Area, Rule::Hold], [Rule::Hold; 2]]
-                    [attempt / 3];
-                let (centers, open) = match attempt % 3 {
-                    0 => ([first, second], wanted[0] & wanted[1] & !(held[0] & held[1])),
-                    1 => ([first; 2], wanted[0] & !held[0]),
-                    _ => ([second; 2], wanted[1] & !held[1] & !held[0]),
-                };
-                let (mut open, mut other, mut given) = (open & lanes, [start; 4], 1);
-                match seconds.next().filter(|_| attempt == 0 && open.any()) {
-                    Some(second) => {
-                        open = open
-                            & second.distance.at_most(self.touching)
-                            & (second.at - start.at).max_norm().greater(self.slop + self.slop);
-                        (other[1], given) = (*second, 2);
-                    }
-                    None => attempt += 1,
+        // Two centres have no such rule, so each candidate is then tried as the second point.
+        let mut seconds = self.candidates.iter();
+        let mut attempt = 0;
+        while attempt < 9 {
+            let (centers, open) = match attempt % 3 {
+                0 => ([first, second], wanted[0] & wanted[1] & !(held[0] & held[1])),
+                1 => ([first; 2], wanted[0] & !held[0]),
+                _ => ([second; 2], wanted[1] & !held[1] & !held[0]),
+            };
+            let lacking = start.lacking();
+            let (mut open, mut other, mut given, round) =
+                (open & lanes, [start, lacking, lacking, lacking], 1, attempt / 3);
+            match seconds.next().filter(|_| attempt == 0 && open.any()) {
+                Some(second) => {
+                    open = open
+                        & second.distance.at_most(self.touching)
+                        & (second.at - start.at).max_norm().greater(self.slop + self.slop);
+                    other[1].replace(open, second);
+                    given = 2;
                 }
-                if open.none() {
-                    continue;
-                }
-                self.grow(&mut other, given..4, rules, &centers);
-                let now = [holds(&other, first), holds(&other, second)];
-                let gains = (now[0] & !held[0]) | (now[1] & !held[1] & (now[0] | !held[0]));
-                let is_better = open & gains;
-                for (point, other) in ring.iter_mut().zip(&other) {
-                    point.replace(is_better, other);
-                }
-                held = [
-                    (is_better & now[0]) | (!is_better & held[0]),
-                    (is_better & now[1]) | (!is_better & held[1]),
-                ];
+                None => attempt += 1,
             }
-        })
+            if open.none() {
+                continue;
+            }
+            if round == 1 {
+                self.widen(&mut other, 3);
+                given = 3;
+            }
+            for place in given..4 {
+                self.add_holding(
+                    &mut other,
+                    place,
+                    &centers,
+                    if round == 0 { self.touching } else { R::splat(f32::MAX) },
+                );
+            }
+            let now = [holds(&other, first), holds(&other, second)];
+            let gains = (now[0] & !held[0]) | (now[1] & !held[1] & (now[0] | !held[0]));
+            let is_better = open & gains;
+            for (point, other) in ring.iter_mut().zip(&other) {
+                point.replace(is_better, other);
+            }
+            held = [
+                (is_better & now[0]) | (!is_better & held[0]),
+                (is_better & now[1]) | (!is_better & held[1]),
+            ];
+        }
     }
 
-    /// Where some candidate is farther than a centre in the centre's direction from the middle of the ring, and beyond
-    /// the edge that the centre is most outside of.
+    /// Where some candidate is farther than a centre beyond the edge that the centre is most outside of.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     fn reaches(&self, ring: &Ring<R>, center: Vector<2, R>, lanes: R::Mask) -> R::Mask {
         let mut reaches = R::Mask::uniform(false);
@@ -299,25 +339,31 @@ impl<R: Lanes> Reducer<'_, R> {
             least = inside.lesser(least);
         }
         for candidate in self.candidates {
-            reaches = reaches
-                | (candidate.is_present() & (candidate.at - center).dot(outward).greater(R::ZERO));
+            reaches = reaches | (candidate.at - center).dot(outward).greater(R::ZERO);
         }
         reaches & lanes
     }
 }
 
-/// Turns a ring of two or three points so that its closing edge, where the next point goes in, is the one with the highest score.
-/// The scores are of the edges from the first, the second and the third point.
+/// Exchanges a ring's first two points in some lanes.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-fn close_with<R: Lanes>(ring: &mut Ring<R>, count: usize, [first, second, third]: [R; 3]) {
-    let old = *ring;
-    if count == 2 {
-        let swaps = first.greater(second) & old[1].is_present();
-        ring[0].replace(swaps, &old[1]);
-        return ring[1].replace(swaps, &old[0]);
-    }
-    let once = first.greater(second.larger(third)) & old[2].is_present();
-    let twice = !once & second.greater(third) & old[2].is_present();
+#[cfg_attr(target_os = "none", inline(never))]
+fn swap<R: Lanes>([first, second, ..]: &mut Ring<R>, lanes: R::Mask) {
+    let old = *first;
+    first.replace(lanes, second);
+    second.replace(lanes, &old);
+}
+
+/// Turns a triangle so that its closing edge, where the fourth point goes in, is the one with the least value. The values
+/// are of the edges from the first, the second and the third point.
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+fn close_with<R: Lanes>(
+    ring: &mut Ring<R>,
+    Vector([first, second, third]): Vector<3, R>,
+    lanes: R::Mask,
+) {
+    let (old, once) = ([ring[0], ring[1], ring[2]], lanes & first.less(second.lesser(third)));
+    let twice = lanes & !once & second.less(third);
     for place in 0..3 {
         ring[place].replace(once, &old[(place + 1) % 3]);
         ring[place].replace(twice, &old[(place + 2) % 3]);

@@ -54,7 +54,8 @@ pub(crate) fn share_point<const D: usize, R: Lanes>(
     } else {
         shape.nearest(point)
     });
-    let point = pair.b_axes.apply_inverse(nearest(pair.a, pair.b_position) - pair.b_position);
+    let point =
+        pair.b_axes.apply_inverse_in_line(nearest(pair.a, pair.b_position) - pair.b_position);
     lanes & (nearest(pair.b, point) - point).taxicab_length().equals(R::ZERO)
 }
 

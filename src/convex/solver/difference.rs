@@ -120,8 +120,10 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         let (mut b_rotation, mut b_position) =
             (second.shape.effect_of(second.pose.rotation), offset);
         if (!is_ball).any() {
-            let seen =
-                (first.pose.rotation.inverse() * b_rotation, first.axes().apply_inverse(offset));
+            let seen = (
+                first.pose.rotation.inverse() * b_rotation,
+                first.axes().apply_inverse_in_line(offset),
+            );
             (b_rotation, b_position) = match is_ball.any() {
                 true => (
                     Rotation::select(is_ball, b_rotation, seen.0),
@@ -134,7 +136,7 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         Self {
             a: first.shape,
             b: second.shape,
-            b_axes: if is_known { second.axes() } else { b_rotation.matrix() },
+            b_axes: if is_known { second.axes() } else { b_rotation.matrix_in_line() },
             b_position,
             scale,
             radius: (a.radius + b.radius) * scale,
@@ -148,14 +150,27 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
     /// The farthest point of the difference along a direction, in each wanted lane.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn support(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vertex<D, R> {
-        self.support_in_line(direction, wanted)
+        self.support_by(direction, inline!(|shape, direction| shape.support(direction, wanted)))
     }
 
     /// The same in line on every target.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn support_in_line(&self, direction: Vector<D, R>, wanted: R::Mask) -> Vertex<D, R> {
-        let on_a = self.a.support(direction, wanted);
-        let on_b = self.b_axes.apply(self.b.support(self.b_axes.apply_inverse(-direction), wanted));
+        self.support_by(
+            direction,
+            inline!(|shape, direction| shape.support_in_line(direction, wanted)),
+        )
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn support_by(
+        &self,
+        direction: Vector<D, R>,
+        of: impl Fn(&Proxy<D, R>, Vector<D, R>) -> Vector<D, R>,
+    ) -> Vertex<D, R> {
+        let on_a = of(self.a, direction);
+        let on_b =
+            self.b_axes.apply_in_line(of(self.b, self.b_axes.apply_inverse_in_line(-direction)));
         Vertex { point: (on_a - self.b_position - on_b) * self.scale, on_a }
     }
 
@@ -175,8 +190,14 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
     }
 
     /// A point of the difference, away from the origin even where the shapes share a centre.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn inner(&self) -> Vertex<D, R> {
+        self.inner_in_line()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn inner_in_line(&self) -> Vertex<D, R> {
         // The primitives are centred.
         let mut b_inner = self.b_position;
         if self.b.kinds.has(Kind::OTHER) {

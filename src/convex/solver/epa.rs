@@ -34,8 +34,6 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
     };
     let mut growth =
         Growth { polytopes: scratch, places: [0; MAX_WIDTH], normal: hint, distance: R::ZERO };
-    let (precision, slack, noise) =
-        (pair.share(0.75), pair.share(2.0), pair.noise * R::splat(0.25));
     let (mut waiting, mut settled, mut on_a) = (nearest.near.bitmask(), 0, Vector::ZERO);
     let simplex = &nearest.simplex;
     let has = [
@@ -68,14 +66,15 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
         // Each pass adds a vertex or closes the lane, so the capacity is the cap.
         let mut floor = R::splat(f32::NEG_INFINITY);
         while open != 0 {
-            open = growth.grow::<W::Register>(open, noise);
+            open = growth.grow::<W::Register>(open, pair.noise * R::splat(0.25));
             // The nearest face can only move out; if it comes in, rounding has folded the surface.
-            let wanted = R::Mask::from_bitmask(open) & growth.distance.at_least(floor - precision);
+            let wanted =
+                R::Mask::from_bitmask(open) & growth.distance.at_least(floor - pair.share(0.75));
             let normal = growth.normal;
             floor = growth.distance;
             let vertex = pair.support(normal, wanted);
             let height = normal.dot(vertex.point);
-            let arrived = wanted & (height - floor).at_most(precision);
+            let arrived = wanted & (height - floor).at_most(pair.share(0.75));
             let better = arrived | (wanted & height.less(best.height));
             best.normal = Vector::select(better, normal, best.normal);
             best.height = R::select(better, height, best.height);
@@ -84,7 +83,7 @@ pub(crate) fn expand<const D: usize, const VERTICES: usize, R: Lanes, W: Lanes>(
             settled |= growth.each(arrived.bitmask(), |lane, polytope| {
                 let foot = polytope.foot(
                     FacePlane { normal: normal.lane(lane), distance: floor.lane(lane) },
-                    slack.lane(lane),
+                    2.0 * pair.tolerance.lane(lane),
                 );
                 foot.inspect(|foot| on_a.set_lane(lane, foot.on_a)).is_some()
             });

@@ -157,7 +157,8 @@ impl<const D: usize, R: Lanes> Gjk<D, R> {
     }
 
     /// Takes a point of the difference into the simplex, and returns the lanes where that came nearer the origin.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn step(&mut self, vertex: &Vertex<D, R>, role: Role<R::Mask>, stop: Stop<R>) -> R::Mask {
         let mut gains = self.open & (role.asked | role.guessed);
         if gains.any() {

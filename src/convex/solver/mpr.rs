@@ -54,7 +54,8 @@ pub(crate) fn search<const D: usize, R: Lanes>(
     fewest: u32,
     is_typed: bool,
 ) -> Portal<D, R> {
-    let (v0, to_surface) = (pair.inner(), until != Until::Origin);
+    let (v0, to_surface) =
+        (if is_typed { pair.inner_in_line() } else { pair.inner() }, until != Until::Origin);
     let (mut portal, open) = match is_typed {
         true => push(
             pair,
@@ -142,7 +143,7 @@ fn push<const D: usize, R: Lanes>(
 
         let mut beyond = support(normal, open);
         if is_round.any() {
-            let share = R::ONE / normal.safe_length();
+            let share = R::ONE / normal.safe_length_in_line();
             beyond.point = Vector::select(
                 is_round,
                 beyond.point + normal * (pair.radius * share),

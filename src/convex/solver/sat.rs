@@ -21,14 +21,25 @@ fn side_gaps<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> [Vector<D, R>
         (pair.a.outline.half_extents, pair.b.outline.half_extents, pair.b_position);
     let spread = Matrix::from_fn(inline!(|axis| pair.b_axes.0[axis].abs()));
     [
-        offset.abs() - half_a - spread.apply(half_b),
-        pair.b_axes.apply_inverse(offset).abs() - half_b - spread.apply_inverse(half_a),
+        offset.abs() - half_a - spread.apply_in_line(half_b),
+        pair.b_axes.apply_inverse_in_line(offset).abs()
+            - half_b
+            - spread.apply_inverse_in_line(half_a),
     ]
 }
 
 /// The gaps across one edge of b and each edge of a, times the sines of their angles.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 fn edge_gaps<const D: usize, R: Lanes>(pair: &Difference<D, R>, own: usize) -> Vector<D, R> {
+    edge_gaps_in_line(pair, own)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn edge_gaps_in_line<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    own: usize,
+) -> Vector<D, R> {
     let (half_a, half_b, axes) =
         (pair.a.outline.half_extents, pair.b.outline.half_extents, &pair.b_axes.0);
     let (along, next, last) = (axes[own % D], (own + 1) % D, (own + 2) % D);
@@ -50,11 +61,19 @@ fn turned<const D: usize, R: Lanes>(vector: Vector<D, R>, steps: usize) -> Vecto
 /// Where the cores are apart by more than rounding.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(crate) fn are_apart<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> R::Mask {
-    are_apart_in_line(pair)
+    are_apart_by(pair, inline!(|own| edge_gaps(pair, own)))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn are_apart_in_line<const D: usize, R: Lanes>(pair: &Difference<D, R>) -> R::Mask {
+    are_apart_by(pair, inline!(|own| edge_gaps_in_line(pair, own)))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn are_apart_by<const D: usize, R: Lanes>(
+    pair: &Difference<D, R>,
+    edge_gaps: impl Fn(usize) -> Vector<D, R>,
+) -> R::Mask {
     let (noise, [of_a, of_b]) = (pair.noise / pair.scale, side_gaps(pair));
     let mut widest = of_a.larger(of_b) - Vector::uniform(noise);
     // A core with SIMD loses more to the mispredicted branch than it saves.
@@ -63,7 +82,7 @@ pub(crate) fn are_apart_in_line<const D: usize, R: Lanes>(pair: &Difference<D, R
     {
         let beyond_noise = helper!(|own: usize| {
             let along = pair.b_axes.0[own % D].abs();
-            edge_gaps(pair, own) - (turned(along, 1) + turned(along, 2)) * noise
+            edge_gaps(own) - (turned(along, 1) + turned(along, 2)) * noise
         });
         widest =
             widest.larger(beyond_noise(0)).larger(beyond_noise(1).zip(beyond_noise(2), R::larger));
@@ -165,7 +184,7 @@ pub(crate) fn solve<const D: usize, R: Lanes>(
 }
 
 /// The widest gap across one edge of b, as a signed square, which saves the roots; and a's edge for it.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 fn across_edge<const D: usize, R: Lanes>(pair: &Difference<D, R>, own: usize) -> (R, Vector<D, R>) {
     let squares = pair.b_axes.0[own % D].times(pair.b_axes.0[own % D]);
     let signed_square = helper!(|gap: R, sine_squared: R| {

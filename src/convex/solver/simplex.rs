@@ -85,7 +85,7 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub fn insert(&mut self, new: &Vertex<D, R>, lanes: R::Mask) -> R::Mask {
         let no = R::Mask::uniform(false);
-        let (old, has_second, has_third) = (self.corners, self.has_second, self.has_third);
+        let (old, has_second, has_third) = (&self.corners, self.has_second, self.has_third);
         let first = Edge::new(new.point, old[0].point);
 
         // The nearest feature so far: the new corner, with `kept[0]` where `is_edge`, and both where `is_face`.
@@ -153,17 +153,14 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
             let is_lost = lanes & is_ahead & !is_edge & !enclosed;
             if is_lost.any() {
                 let mut least = R::splat(f32::INFINITY);
-                let mut try_edge = helper!(|corner: &Vertex<D, R>, is_present: R::Mask| {
+                for (corner, is_present) in old.iter().zip([is_lost, has_second, has_third]) {
                     let edge = Edge::new(new.point, corner.point);
                     let aside = new.point.rejected_from(edge.along).max_norm();
                     let is_nearer = is_lost & is_present & edge.ahead & aside.less(least);
                     least = R::select(is_nearer, aside, least);
                     direction = Vector::select(is_nearer, edge.toward, direction);
                     kept[0].replace(is_nearer, corner);
-                });
-                try_edge(&old[0], is_lost);
-                try_edge(&old[1], has_second);
-                try_edge(&old[2], has_third);
+                }
                 is_edge = is_edge | is_lost;
             }
         }

@@ -190,14 +190,16 @@ fn pushed<const N: usize>(
 /// The products are taken in `f64`, where those of a sliver do not cancel.
 fn normal_of<const D: usize>(ring: &[[f32; D]]) -> (Vector<D>, Vector<D>) {
     let first = Vector(ring.first().copied().unwrap_or([0.0; D]));
-    let (mut area, mut before, mut longest) = ([0.0; 3], [0.0; 3], Vector::ZERO);
+    let (mut area, mut before, mut longest) = ([0f64; 3], [0.0; 3], Vector::ZERO);
     for &corner in ring {
-        let [own, from] =
-            [Vector(corner), first].map(|point| point.resized::<3>().0.map(f64::from));
-        let arm = [0, 1, 2].map(|axis| own[axis] - from[axis]);
-        for (axis, (next, last)) in [(1, 2), (2, 0), (0, 1)].into_iter().enumerate() {
-            area[axis] += before[next] * arm[last] - before[last] * arm[next];
-        }
+        let along = |axis: usize| {
+            corner
+                .get(axis)
+                .zip(first.0.get(axis))
+                .map_or(0.0, |(&to, &from)| f64::from(to) - f64::from(from))
+        };
+        let (arm @ [u, v, w], [x, y, z]) = ([along(0), along(1), along(2)], before);
+        area = [area[0] + (y * w - z * v), area[1] + (z * u - x * w), area[2] + (x * v - y * u)];
         before = arm;
         if (Vector(corner) - first).max_norm() > longest.max_norm() {
             longest = Vector(corner) - first;

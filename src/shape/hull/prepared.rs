@@ -177,13 +177,11 @@ impl<S: AsRef<[Block]>, const D: usize> PreparedHull<S, D> {
         (0..tables.word(FACE_COUNT).min(2 * MAX_CORNERS))
             .map(move |face| HullFace { normal: tables.plane(face).0, ring: tables.ring(face) })
     }
-}
 
-impl<S: AsRef<[Block]>> PreparedHull<S> {
-    /// Each edge between two faces, once.
+    /// Each edge between two faces, once. In two dimensions there are none, as the sides are the faces.
     pub fn edges(&self) -> impl Iterator<Item = HullEdge> {
         let tables = self.tables();
-        (0..tables.corners.len()).flat_map(move |corner| {
+        (0..if D == 3 { tables.corners.len() } else { 0 }).flat_map(move |corner| {
             let links = tables.links(corner);
             let edges =
                 links.last().into_iter().chain(links).zip(links).map(move |(&before, &link)| {

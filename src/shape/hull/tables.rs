@@ -137,12 +137,14 @@ impl<'a, const D: usize> Tables<'a, D> {
                 .wrapping_add(i64::from(y) * i64::from(v))
                 .wrapping_add(i64::from(z) * i64::from(w))
         };
-        let mut top = height(corner);
+        let mut top = i64::MIN;
         loop {
             let from = corner;
-            for &link in self.links(from) {
-                let own = height(corner_of(link));
-                (top, corner) = if own > top { (own, corner_of(link)) } else { (top, corner) };
+            for other in
+                core::iter::once(from).chain(self.links(from).iter().map(|&link| corner_of(link)))
+            {
+                let own = height(other);
+                (top, corner) = if own > top { (own, other) } else { (top, corner) };
             }
             if corner == from {
                 return corner;

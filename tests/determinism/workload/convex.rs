@@ -3,11 +3,14 @@
 use core::hint::black_box;
 
 use crampon::convex::{
-    Contact, Manifold, Motion, Scratch, WarmStart, contact, distance, estimate_penetration,
-    manifold, overlap, sweep,
+    Contact, Manifold, Motion, PairCache, Scratch, WarmStart, contact, distance,
+    estimate_penetration, manifold, overlap, sweep,
 };
+use crampon::lanes::Block;
 use crampon::math::{Pose, Vector};
-use crampon::shape::{HalfSpace, OwnedHull, Posed, Prepared, Rounded, Scaled, Shape, Sum, Support};
+use crampon::shape::{
+    HalfSpace, Hull, OwnedHull, Posed, Prepared, PreparedHull, Rounded, Scaled, Shape, Sum, Support,
+};
 use crampon::{Batch, Error, QueryError};
 
 use super::Work;
@@ -82,6 +85,15 @@ pub fn solid(work: &mut Work) {
         warm.contact(a, b, black_box(f32::INFINITY))
     }));
     row!(work.single("manifold", pair, |(a, b)| manifold(a, b, margin())));
+    let kept = |random: &mut Random| {
+        let ((a, mut b), mut cache) = (pair(random), PairCache::EMPTY);
+        let first = cache.manifold(&a, &b, margin());
+        b.pose.position += random.vector(0.004);
+        (a, b, cache, first)
+    };
+    row!(work.single("manifold cached", kept, |&(ref a, ref b, mut cache, _)| {
+        cache.manifold(a, b, margin())
+    }));
     row!(work.single("sweep", moving(0.0), swept));
     row!(work.single("sweep turning", moving(1.0), swept));
 
@@ -98,6 +110,18 @@ pub fn solid(work: &mut Work) {
     row!(work.single("shape hull", Random::points::<3>, |points| {
         OwnedHull::<24>::new(black_box(points)).map(|hull| hull.outline().inner)
     }));
+    row!(work.single("shape prepared hull", Random::points::<3>, |points| {
+        let storage = [Block::ZERO; PreparedHull::blocks_needed(24)];
+        let hull = PreparedHull::build(storage, black_box(points)).ok()?;
+        let last =
+            hull.as_bytes().iter().fold(0u32, |sum, &byte| sum.rotate_left(5) ^ u32::from(byte));
+        hull.face(Vector::axis(1)).corners().next().map(|(corner, _)| corner * last as f32)
+    }));
+    let (hull, drum) = (Hull::new(&points[..6]).expect("finite"), Random::cylinder);
+    let (posed, weighed) = (|random: &mut Random| hull.at(random.pose(0.7)), black_box(2.0));
+    row!(work.sampled("shape mass hull", 1, posed, |shape| shape.mass_properties(weighed)));
+    let posed = |random: &mut Random| drum(random).at(random.pose::<3>(0.7));
+    row!(work.single("shape mass cylinder", posed, |shape| shape.mass_properties(weighed)));
     row!(work.single("shape bounds", one, |shape| shape.bounds()));
     row!(work.single("shape contains", pointed, |(shape, point)| shape.contains(*point)));
     row!(work.single("shape closest point", pointed, |(shape, point)| shape.closest_point(*point)));
@@ -121,6 +145,13 @@ pub fn solid(work: &mut Work) {
         batch.contact(pairs, margin(), black_box(&mut scratch[..]), out)
     }));
     row!(work.batch("batch manifold", pair, blank(), |pairs, out| manifolds(pairs, scratch, out)));
+    let caches = &mut [PairCache::EMPTY; super::BATCH];
+    row!(work.batch("batch manifold cached", pair, blank(), |pairs, out| {
+        batch.manifold_cached(pairs, margin(), black_box(caches), black_box(&mut scratch[..]), out)
+    }));
+    row!(work.batch("batch ground manifold", one, blank(), |shapes, out| {
+        batch.ground_manifold(&floor, shapes, margin(), out)
+    }));
     row!(work.batch("batch sweep", pair, blank(), |pairs, out| {
         batch.sweep(pairs, black_box(&motions), out)
     }));

@@ -67,6 +67,7 @@ extern "C" {
 
 // Takes both frames, one after the other. Returns null if a hull has more edges than Box3D allows.
 void *box3d_new(const Body *bodies, size_t count, const Points *pool) {
+    b3SetLogFcn([](const char *) {});
     auto frames = std::make_unique<Frames>();
     frames->caches.resize(count / 4);
     frames->boxes.reserve(count / 2);
