@@ -31,7 +31,7 @@
 
 // Sizes of raw memory as constants, for static arrays.
 #define CRAMPON_SCRATCH_BYTES(lanes) (((size_t)(lanes) * 86 + 1) * 64)
-#define CRAMPON_HULL_BYTES(points) (((size_t)(points) * 13 / 4 + 3) * 64)
+#define CRAMPON_HULL_BYTES(points) (((size_t)(points) * 15 / 4 + 3) * 64)
 #define CRAMPON_MESH_BYTES(triangles) (((size_t)(triangles) * 75 / 64 + 32) * 64)
 #define CRAMPON_TREE_BYTES(count) (((size_t)(count) + 32) * 64)
 #define CRAMPON_SCENE_BYTES(capacity) (((size_t)(capacity) * 5 + 64) * 64)

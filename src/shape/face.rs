@@ -1,6 +1,5 @@
 //! The flat part of a shape that a manifold is cut from.
 
-use super::primitive_face::LEAST_FACING;
 use crate::lanes::Lanes;
 use crate::math::Vector;
 
@@ -76,28 +75,17 @@ impl<const D: usize> Face<D> {
         self.corners.iter().map(|corner| (corner.point, corner.id as u16))
     }
 
-    /// A polygon that stands steeply to a unit direction has no usable heights along it. The most level edge at its
-    /// highest corner then takes its place.
+    /// Keeps only the most level edge at the corner that is highest along a unit direction.
     #[inline]
-    pub(crate) fn flatten(&mut self, direction: Vector<D>) {
-        let [first, _, .., last] = self.corners[..] else { return };
-        let unit = (last.point - first.point).max_norm().larger(f32::MIN_POSITIVE).inverse_binade();
-        let (mut area, mut before) = (Vector::ZERO, Vector::ZERO);
-        for corner in &self.corners {
-            let arm = ((corner.point - first.point) * unit).resized::<3>();
-            (area, before) = (area + before.cross(arm), arm);
-        }
-        let facing = area.dot(direction.resized());
-        if facing * facing > LEAST_FACING * LEAST_FACING * area.dot(area) {
-            return;
-        }
+    pub(crate) fn keep_top_edge(&mut self, direction: Vector<D>) {
+        let Some(&last) = self.corners.last() else { return };
         let (mut from, mut best) = (last, (f32::NEG_INFINITY, 0.0, [last; 2]));
         for &to in &self.corners {
             let (edge, top) = (
-                (to.point - from.point) * unit,
+                (to.point - from.point).normalized(),
                 from.point.dot(direction).larger(to.point.dot(direction)),
             );
-            let level = -(edge.dot(direction) / edge.safe_length()).abs();
+            let level = -edge.dot(direction).abs();
             if top > best.0 || (top == best.0 && level > best.1) {
                 best = (top, level, [from, to]);
             }

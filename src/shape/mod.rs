@@ -41,7 +41,7 @@ pub(crate) use outline::MAX_REACH;
 pub use outline::Outline;
 pub use prepared::{Checked, Preparation, Prepared};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
-pub(crate) use primitive_face::PrimitiveFace;
+pub(crate) use primitive_face::{LEAST_FACING, PrimitiveFace};
 pub(crate) use proxy::Proxy;
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]

@@ -84,7 +84,8 @@ impl<const D: usize, R: Lanes> PrimitiveFace<D, R> {
         let (radius, height, up) = (half[0], half[1], direction[1]);
         let (bottom, outward) = rim(radius, -height, direction);
         let slant = Vector([height + height, radius]).normalized();
-        let is_cap = (is_cone & (-up).greater(slant.dot(Vector([outward, up]))))
+        let is_cap = (is_cone
+            & (-up).greater(slant.dot(Vector([outward, up])).larger(R::splat(LEAST_FACING))))
             | (!is_cone & up.abs().greater(outward));
         let top = Vector::select(is_cone, Vector::ZERO, bottom.times(along_y(R::ONE, R::ZERO)))
             + along_y(R::ZERO, height);

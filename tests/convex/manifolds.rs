@@ -212,6 +212,28 @@ fn faces_thinner_than_the_tolerance_give_distinct_ids_and_points_on_the_shapes()
 }
 
 #[test]
+fn a_flat_cone_on_its_edge_has_no_cap_to_clip_against() {
+    let block = Body::new(
+        Core::Box([0.5, 0.25, 1.0]),
+        0.0,
+        [-0.2929043, 0.24995738, -0.2069675],
+        [0.0, 0.70710677, 0.0, 0.70710784],
+    );
+    let disc = Body::new(
+        Core::Cone(1.0, 0.0),
+        0.0,
+        [-2.0, -1.009232e-6, 1.0],
+        [9.39508e-9, 0.0, 0.0, 1.0],
+    );
+    let [a, b] = [block, disc].map(Kernel::<3>::new);
+    let found = manifold(&a.posed(), &b.posed(), f32::INFINITY).unwrap().unwrap();
+    assert_eq!(
+        judge::manifold(&a.body, &b.body, signed_distance(&a.body, &b.body), f32::INFINITY, &found),
+        Ok(())
+    );
+}
+
+#[test]
 fn a_nearly_flat_side_in_the_plane_gives_two_points_at_most() {
     // The middle corner is within the hull's flatness of the side, and deeper than the tolerance.
     let floor = [[-1024.0, 0.0], [-1024.0, -1.0], [1024.0, -1.0], [1024.0, 0.0], [0.0, 0.05]];

@@ -14,11 +14,11 @@ pub fn check<const D: usize>(input: &mut Input, shape: &Subject<D>) -> Verdict {
         let points: Vec<_> = points.iter().map(|&point| Vector(point).resized::<D>().0).collect();
         judge_hull(&points, &mut input.rng());
     }
+    let along = widen(Vector(input.vector::<D>(1.0)).normalized().0);
     // An integral takes as long as a hundred other cases, and the inertia of a vast shape overflows.
-    if !input.one_in(16) || body.size_and_reach().1 > 1e6 {
+    if !input.one_in(16) || dot(along, along) < 0.5 || body.size_and_reach().1 > 1e6 {
         return Ok(());
     }
-    let along = widen(Vector(input.vector::<D>(1.0)).normalized().0);
     standing.judge("mass", shape.posed.mass_properties(1.0), |found| {
         let (low, high, slack) =
             (-body.height(times(along, -1.0)), body.height(along), point_slack(body, body));

@@ -11,7 +11,7 @@ use super::feature;
 use super::reduce::Candidate;
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Aabb, Vector};
-use crate::shape::PrimitiveFace;
+use crate::shape::{LEAST_FACING, PrimitiveFace};
 
 const Z: usize = 2;
 
@@ -56,6 +56,13 @@ impl<R: Lanes> Extent<R> {
             reach,
             has_area: face.has_area(),
         }
+    }
+
+    /// Where the face stands too steeply to the normal to have usable heights.
+    #[inline(always)]
+    pub fn is_steep(&self) -> R::Mask {
+        let least = self.area.dot(self.area) * R::splat(LEAST_FACING * LEAST_FACING);
+        self.has_area & !(self.area[Z] * self.area[Z]).greater(least)
     }
 
     /// Takes that of a ring of corners in some lanes.

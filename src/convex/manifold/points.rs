@@ -309,24 +309,36 @@ impl<const D: usize, R: Lanes> Patch<D, R> {
             (offset, primitive.roundness, kinds.is(Kind::OTHER));
         let mut extent = Extent::of_primitive(&primitive);
         if kinds.has(Kind::OTHER) {
-            for lane in is_other.indices() {
-                let mut face =
-                    (question.faces)(lane, side, direction.lane(lane), self.flatness.lane(lane));
-                face.flatten(direction.lane(lane));
-                self.left |= u32::from(!set_lane(corners, lane, &face)) << lane;
-                roundness.set_lane(lane, face.roundness);
-            }
-            let placed = helper!(|local: Vector<3, R>, others: Vector<3, R>| Vector::select(
-                is_other,
-                turn.apply(local) + offset,
-                others
-            ));
-            corners.iter_mut().for_each(inline!(|corner| corner.at = placed(corner.at, corner.at)));
-            extent.measure(corners, is_other);
+            let placed = helper!(|lanes: R::Mask, local: Vector<3, R>, others: Vector<3, R>| {
+                Vector::select(lanes, turn.apply(local) + offset, others)
+            });
             center = placed(
+                is_other,
                 question.of_sides::<R>(side, inline!(|own| own.rows[1])).0.resized(),
                 center,
             );
+            // A face that turns out to be steep is asked for again, and gives way to its nearest edge.
+            let (mut lanes, mut is_steep) = (is_other, false);
+            while lanes.any() {
+                for lane in lanes.indices() {
+                    let mut face = (question.faces)(
+                        lane,
+                        side,
+                        direction.lane(lane),
+                        self.flatness.lane(lane),
+                    );
+                    if is_steep {
+                        face.keep_top_edge(direction.lane(lane));
+                    }
+                    self.left |= u32::from(!set_lane(corners, lane, &face)) << lane;
+                    roundness.set_lane(lane, face.roundness);
+                }
+                corners
+                    .iter_mut()
+                    .for_each(inline!(|corner| corner.at = placed(lanes, corner.at, corner.at)));
+                extent.measure(corners, lanes);
+                (lanes, is_steep) = (lanes & extent.is_steep() & Mask::uniform(!is_steep), true);
+            }
         }
         self.centers[side % 2] = center.resized();
         *measures = Measures::new(extent, (roundness + radius) * axes.scale, self.slop);

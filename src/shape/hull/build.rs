@@ -5,8 +5,8 @@ use wide::bytemuck::{cast_slice, cast_slice_mut};
 use super::face::Slab;
 use super::quickhull::{APEX, NONE, Span, Surface, Triangle, after};
 use super::tables::{
-    CORNER_BITS, FACE_COUNT, FACE_WORDS, FACES, Grid, LINK_STARTS, MOST_SCANNED, RESOLUTION, SCALE,
-    STARTS, Tables,
+    CORNER_BITS, FACE_WORDS, FACES, Grid, LINK_STARTS, MOST_SCANNED, RESOLUTION, RING, SCALE,
+    STARTS, TRIANGLE_WORDS, TRIANGLES, Tables,
 };
 use super::{Extent, Hull};
 use crate::Error;
@@ -14,7 +14,7 @@ use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::shape::{Outline, Support};
 
-/// Few enough that a corner and a face fit in one word.
+/// Few enough that a corner and a triangle fit in one word.
 pub(super) const MAX_CORNERS: usize = 1 << (CORNER_BITS - 1);
 
 /// The sizes of the finished hull and of the parts of the working memory, in words, for so many points.
@@ -22,7 +22,8 @@ pub(super) const MAX_CORNERS: usize = 1 << (CORNER_BITS - 1);
 /// A closed surface has fewer than two triangles and six half edges for each corner.
 pub(super) const fn sizes(points: usize) -> [usize; 5] {
     let corners = if points < MAX_CORNERS { points } else { MAX_CORNERS };
-    let finished = (3 + 1 + 6 + 1 + 2 * FACE_WORDS + 6) * corners + LINK_STARTS + 4;
+    let finished =
+        (3 + 1 + 6 + 1 + 2 * (FACE_WORDS + TRIANGLE_WORDS) + 6) * corners + LINK_STARTS + 4;
     [finished, 2 * corners * size_of::<Triangle>() / 4, points, points + 1, 3 * corners]
 }
 
@@ -44,6 +45,14 @@ impl Writer<'_> {
         if let Some(word) = self.words.get_mut(place) {
             *word = value as u32;
         }
+    }
+
+    fn set_vector<const D: usize>(&mut self, place: usize, vector: Vector<D>) {
+        vector
+            .0
+            .into_iter()
+            .zip(place..)
+            .for_each(|(value, place)| self.set(place, value.to_bits() as usize));
     }
 
     fn push(&mut self, value: u32) {
@@ -87,7 +96,7 @@ pub(super) fn build<const D: usize>(
         for edge in surface.fan(surface.edge_at(point)).filter(|_| surface.used > 0) {
             let end = surface.start(after(edge));
             if end != APEX && (surface.is_border(edge) || !surface.is_flat(edge)) {
-                out.push(surface.face_at(edge) << CORNER_BITS | surface.number_of(end));
+                out.push(surface.triangle_at(edge) << CORNER_BITS | surface.number_of(end));
             }
         }
     }
@@ -136,17 +145,17 @@ fn write_faces<const D: usize>(
 ) {
     let first = out.length;
     out.set(FACES, first);
-    out.set(FACE_COUNT, count);
-    for _ in 0..count * FACE_WORDS {
+    out.set(TRIANGLES, first + count * FACE_WORDS);
+    for _ in 0..count * FACE_WORDS + surface.used as usize * TRIANGLE_WORDS {
         out.push(0);
+    }
+    for (face, thickness) in (0..surface.used).filter_map(|triangle| surface.face_from(triangle)) {
+        out.set(first + face as usize * FACE_WORDS + 3, thickness.to_bits() as usize);
     }
     for edge in (0..4 * surface.used).filter(|edge| edge % 4 < 3 && surface.is_in_use(edge / 4)) {
         let record = first + surface.face_at(edge) as usize * FACE_WORDS;
-        if let Some((_, thickness)) = surface.face_from(edge / 4) {
-            out.set(record + 3, thickness.to_bits() as usize);
-        }
         let is_base = D == 2 && surface.face_from(edge / 4).is_none();
-        if is_base || !surface.is_rim(edge) || out.words.get(record + 4) != Some(&0) {
+        if is_base || !surface.is_rim(edge) || out.words.get(record + RING) != Some(&0) {
             continue;
         }
         let start = out.length;
@@ -172,8 +181,21 @@ fn write_faces<const D: usize>(
         (0..3).for_each(|axis| {
             out.set(record + axis, normal.resized::<3>()[axis].to_bits() as usize)
         });
-        out.set(record + 4, start);
-        out.set(record + 5, out.length);
+        out.set(record + RING, start);
+        out.set(record + RING + 1, out.length);
+    }
+    for triangle in (0..surface.used).filter(|&triangle| surface.is_in_use(triangle)) {
+        // A flat hull's triangles are those of a pyramid, so its faces give the normals.
+        let (face, record) = (
+            surface.face_at(4 * triangle),
+            first + count * FACE_WORDS + triangle as usize * TRIANGLE_WORDS,
+        );
+        let of_face =
+            || Tables::<D> { corners: &[], words: out.words }.plane(usize::from(face as u16)).0;
+        let normal =
+            if surface.span == Span::Space { surface.unit_normal(triangle) } else { of_face() };
+        out.set_vector(record, normal);
+        out.set(record + 3, face as usize);
     }
 }
 

@@ -24,8 +24,8 @@ pub(super) const THINNING: f32 = 0.2;
 /// A face stands clear if no point is between one and so many thicknesses below it.
 pub(super) const CLEARANCE: f32 = 3.0;
 
-/// A surface that falls away by more than this sine is another face.
-pub(super) const STEEP: f32 = 0.25;
+/// A point that lies more steeply than this sine below another is on another face.
+const STEEP: f32 = 0.08;
 
 /// What the points are ranked by.
 #[derive(Clone, Copy)]

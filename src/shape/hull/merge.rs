@@ -3,7 +3,7 @@
 //! A face grows from its largest triangle over all that lie within some thickness of that one's plane. It is kept if it is a
 //! convex polygon and stands clear of the surface around it. Otherwise a smaller thickness is tried.
 
-use super::face::{CLEARANCE, FLATNESS, STEEP, THINNING, least_thickness};
+use super::face::{CLEARANCE, FLATNESS, THINNING, least_thickness};
 use super::quickhull::{APEX, MARK, NEXT, NONE, OUTSIDE, Span, Surface, after};
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -13,11 +13,20 @@ use crate::shape::Outline;
 const FACE: usize = MARK;
 const THICKNESS: usize = OUTSIDE;
 
+/// How thick a face may be, as a share of its own width. A small patch of a curved surface is no face.
+const MOST_BEND: f32 = 0.01;
+
+/// A triangle that leans from a face by more than this sine is another face. Slivers along a rough rim lean far.
+const STEEP: f32 = 0.25;
+
 impl<const D: usize> Surface<'_, D> {
-    /// The face on the left of a half edge. In the plane the faces are the pyramid's sides, and its base is none.
+    /// The triangle on the left of a half edge. In the plane the faces are the pyramid's sides, so those stand in for its base.
+    pub fn triangle_at(&self, edge: u32) -> u32 {
+        (if self.get(edge / 4, FACE) == NONE { self.twin(edge) } else { edge }) / 4
+    }
+
     pub fn face_at(&self, edge: u32) -> u32 {
-        let own = self.get(edge / 4, FACE);
-        if own == NONE { self.get(self.twin(edge) / 4, FACE) } else { own }
+        self.get(self.triangle_at(edge), FACE)
     }
 
     /// The face that a triangle is the first of, and its thickness.
@@ -73,9 +82,7 @@ impl<const D: usize> Surface<'_, D> {
         let (mut thickness, least) = (FLATNESS * outline.size(), least_thickness(outline));
         // Below the rounding of the points, the triangle stays alone.
         while thickness > 0.5 * f32::EPSILON * outline.reach() {
-            if self.flood(seed, face, thickness, least)
-                && self.is_convex(seed, thickness.lesser(FLATNESS * outline.size()))
-            {
+            if self.flood(seed, face, thickness, least) && self.is_polygon(seed, thickness, least) {
                 return;
             }
             let mut triangle = seed;
@@ -89,7 +96,7 @@ impl<const D: usize> Surface<'_, D> {
         self.set(seed, THICKNESS, 0);
     }
 
-    fn unit_normal(&self, triangle: u32) -> Vector<D> {
+    pub fn unit_normal(&self, triangle: u32) -> Vector<D> {
         Vector(self.plane(triangle).1.map(|part| part as f32)).normalized().resized()
     }
 
@@ -145,8 +152,9 @@ impl<const D: usize> Surface<'_, D> {
         self.is_border(edge) && self.start(edge) != APEX && self.start(after(edge)) != APEX
     }
 
-    /// Whether the triangles listed from a seed have one border, with no corner more than `slack` inside its neighbours.
-    fn is_convex(&self, seed: u32, slack: f32) -> bool {
+    /// Whether the triangles listed from a seed have one border, with no corner more than `slack` inside its neighbours,
+    /// and are flat for their width or within the `least` thickness.
+    fn is_polygon(&self, seed: u32, slack: f32, least: f32) -> bool {
         let triangles = core::iter::successors(Some(seed), |&triangle| {
             Some(self.get(triangle, NEXT)).filter(|&next| next != NONE)
         });
@@ -158,12 +166,19 @@ impl<const D: usize> Surface<'_, D> {
         let end = |edge: u32| self.point(self.start(after(edge))).resized::<3>();
         let (mut before, mut corner, mut passed) =
             (self.point(self.start(first)).resized(), end(first), 0);
+        let (hub, mut area, mut perimeter) = (before, 0.0, 0.0);
         for edge in self.border(first).skip(1).chain([first]) {
             if (corner - before).cross((end(edge) - before).normalized()).dot(normal) < -slack {
                 return false;
             }
+            let length = (corner - before).length();
+            (area, perimeter) =
+                (area + (before - hub).cross(corner - before).dot(normal), perimeter + length);
             (before, corner, passed) = (corner, end(edge), passed + 1);
         }
+        // Twice the area was summed. Four times the area over the perimeter is a square's side, or a disc's diameter.
         passed == count
+            && f32::from_bits(self.get(seed, THICKNESS))
+                <= least.larger(MOST_BEND * 2.0 * area / perimeter)
     }
 }

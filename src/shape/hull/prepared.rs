@@ -3,7 +3,7 @@
 use wide::bytemuck::{cast_slice, cast_slice_mut, try_cast_slice};
 
 use super::build::{MAX_CORNERS, build, sizes};
-use super::tables::{FACE_COUNT, Tables, corner_of, face_of};
+use super::tables::{Tables, corner_of};
 use super::{Extent, Hull, MAX_POINTS, Stamp};
 use crate::lanes::{Block, MAX_WIDTH, checksum};
 use crate::math::Vector;
@@ -20,7 +20,7 @@ const EXTENT: usize = 6;
 
 /// A convex hull with its faces and edges, in the caller's storage: an array, a slice or a `Vec` of [`Block`].
 ///
-/// It keeps only the points that are corners. Its manifolds are faster than a plain [`Hull`]'s, and past 256 corners the time of
+/// It keeps only the points that are corners. Its manifolds are faster than a plain [`Hull`]'s, and past 512 corners the time of
 /// a query no longer grows with them. [`as_hull`](Self::as_hull) gives the same as a `Hull`, for a [`Shape`](crate::shape::Shape).
 ///
 /// ```
@@ -174,7 +174,7 @@ impl<S: AsRef<[Block]>, const D: usize> PreparedHull<S, D> {
     /// The faces. A flat hull in space has one on each side, and a segment or a point has none.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = HullFace<'_, D>> {
         let tables = self.tables();
-        (0..tables.word(FACE_COUNT).min(2 * MAX_CORNERS))
+        (0..tables.face_count())
             .map(move |face| HullFace { normal: tables.plane(face).0, ring: tables.ring(face) })
     }
 
@@ -187,7 +187,7 @@ impl<S: AsRef<[Block]>, const D: usize> PreparedHull<S, D> {
                 links.last().into_iter().chain(links).zip(links).map(move |(&before, &link)| {
                     HullEdge {
                         corners: [corner, corner_of(link)],
-                        faces: [face_of(link), face_of(before)],
+                        faces: [tables.left_of(link).1, tables.left_of(before).1],
                     }
                 });
             edges.filter(|edge| edge.corners[0] < edge.corners[1] && edge.faces[0] != edge.faces[1])

@@ -3,33 +3,39 @@
 //! ```text
 //! fields        see the constants below
 //! link starts   one for each corner and one more
-//! links         round each corner, anticlockwise from outside: a neighbour, and the face on the left of the way there
+//! links         round each corner, anticlockwise from outside: a neighbour, and the triangle on the left of the way there
 //! starts        a corner for each cell of a cube map of directions, where the hull is large enough to be climbed
 //! faces         a unit normal, the thickness, and the ring's start and end
+//! triangles     a unit normal, and the face that it is part of
 //! rings         each face's corners, anticlockwise from outside; a flag marks those that a manifold uses
 //! ```
 //!
 //! All places are counted in words from the first field.
+
+use core::hint::select_unpredictable;
 
 use super::search::farthest_index;
 use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::shape::Face;
 
-/// The fields: the [`Grid`]'s scale, the cube map's cells along a side or zero, two places, and the number of faces.
+/// The fields: the [`Grid`]'s scale, the cube map's cells along a side or zero, and three places.
 pub(super) const SCALE: usize = 0;
 pub(super) const RESOLUTION: usize = 1;
 pub(super) const STARTS: usize = 2;
 pub(super) const FACES: usize = 3;
-pub(super) const FACE_COUNT: usize = 4;
+pub(super) const TRIANGLES: usize = 4;
 pub(super) const LINK_STARTS: usize = 5;
 
 pub(super) const FACE_WORDS: usize = 6;
-/// A link has its face, and a ring's corner its flag, above this many bits.
+pub(super) const TRIANGLE_WORDS: usize = 4;
+/// The place of a ring's start in a face's words.
+pub(super) const RING: usize = 4;
+/// A link has its triangle, and a ring's corner its flag, above this many bits.
 pub(super) const CORNER_BITS: u32 = 16;
 
-/// Up to so many corners a SIMD scan is faster than a climb.
-pub(super) const MOST_SCANNED: usize = 256;
+/// A scan is as fast as a climb at about 250 corners with SSE2, and at 900 with AVX-512.
+pub(super) const MOST_SCANNED: usize = 512;
 
 /// Takes points to whole numbers under 2²⁹, in which the hull is exactly convex and every sign is exact.
 #[derive(Clone, Copy)]
@@ -53,12 +59,6 @@ impl Grid {
 #[inline(always)]
 pub(super) fn corner_of(word: u32) -> usize {
     usize::from(word as u16)
-}
-
-/// The face in a link.
-#[inline(always)]
-pub(super) fn face_of(link: u32) -> usize {
-    (link >> CORNER_BITS) as usize
 }
 
 #[derive(Clone, Copy)]
@@ -89,19 +89,37 @@ impl<'a, const D: usize> Tables<'a, D> {
         self.between(LINK_STARTS + corner)
     }
 
-    /// A face's normal and its thickness, and the place of its ring's start.
+    /// The vector at a place, and the word after it.
     #[inline(always)]
-    pub fn plane(&self, face: usize) -> (Vector<D>, f32, usize) {
-        let place = self.word(FACES).wrapping_add(face * FACE_WORDS);
-        let [x, y, z, thickness] =
+    fn row(&self, place: usize) -> (Vector<D>, u32) {
+        let [x, y, z, last] =
             self.words.get(place..).and_then(<[u32]>::first_chunk).copied().unwrap_or([0; 4]);
-        let normal = Vector([f32::from_bits(x), f32::from_bits(y), f32::from_bits(z)]);
-        (normal.resized(), f32::from_bits(thickness), place.wrapping_add(4))
+        (Vector([f32::from_bits(x), f32::from_bits(y), f32::from_bits(z)]).resized(), last)
+    }
+
+    /// The normal of a link's triangle, and its face.
+    #[inline(always)]
+    pub fn left_of(&self, link: u32) -> (Vector<D>, usize) {
+        let (normal, face) = self.row(
+            self.word(TRIANGLES).wrapping_add((link >> CORNER_BITS) as usize * TRIANGLE_WORDS),
+        );
+        (normal, usize::from(face as u16))
+    }
+
+    pub fn face_count(&self) -> usize {
+        self.word(TRIANGLES).saturating_sub(self.word(FACES)).min(self.words.len()) / FACE_WORDS
+    }
+
+    /// A face's normal and its thickness.
+    #[inline(always)]
+    pub fn plane(&self, face: usize) -> (Vector<D>, f32) {
+        let (normal, thickness) = self.row(self.word(FACES).wrapping_add(face * FACE_WORDS));
+        (normal, f32::from_bits(thickness))
     }
 
     #[inline(always)]
     pub fn ring(&self, face: usize) -> &'a [u32] {
-        self.between(self.plane(face).2)
+        self.between(self.word(FACES).wrapping_add(face * FACE_WORDS + RING))
     }
 
     /// The index of a corner that is farthest along a direction.
@@ -152,19 +170,21 @@ impl<'a, const D: usize> Tables<'a, D> {
         }
     }
 
-    /// Of the faces at the farthest corner, the one that best faces a direction, if it is at most so thick.
+    /// The face of the triangle at the farthest corner that best faces a direction, if it is at most so thick.
     #[inline(always)]
     pub fn face(&self, direction: Vector<D>, flatness: f32) -> Option<Face<D>> {
-        let (mut best, mut most) = (None, f32::NEG_INFINITY);
+        let (mut best, mut least) = (0, f32::INFINITY);
         for &link in self.links(self.farthest(direction)) {
-            let (normal, thickness, ring) = self.plane(face_of(link));
-            let facing = normal.dot(direction);
-            (best, most) =
-                if facing > most { (Some((thickness, ring)), facing) } else { (best, most) };
+            // Unlike a cosine, this tells small angles apart.
+            let (normal, face) = self.left_of(link);
+            let miss = (normal - direction).dot(normal - direction);
+            (best, least) = (select_unpredictable(miss < least, face, best), miss.lesser(least));
         }
-        let (_, ring) = best.filter(|&(thickness, _)| thickness <= flatness)?;
+        if !(least < f32::INFINITY && self.plane(best).1 <= flatness) {
+            return None;
+        }
         let mut face = Face::default();
-        for &word in self.between(ring).iter().filter(|&&word| word >> CORNER_BITS != 0) {
+        for &word in self.ring(best).iter().filter(|&&word| word >> CORNER_BITS != 0) {
             face.push(self.corner(corner_of(word)), corner_of(word) as u32);
         }
         Some(face)
