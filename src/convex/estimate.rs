@@ -89,7 +89,7 @@ pub(super) struct Estimates<const D: usize, R: Lanes> {
 impl<const D: usize, R: Lanes> Estimates<D, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(pair: &Difference<D, R>, a: &Frame<D, R>, portal: &Portal<D, R>) -> Self {
-        let share = R::ONE / portal.normal.length();
+        let share = R::ONE / portal.normal.dot(portal.normal).sqrt();
         let (normal, depth) = (portal.normal * share, (portal.height * share).larger(R::ZERO));
         let deepest = Vertex::blend(&portal.corners, normal * depth);
         let unscale = R::ONE / pair.scale;

@@ -160,15 +160,13 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// The part at right angles to `line`; all of it if `line` is zero.
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(always)]
     pub fn rejected_from(self, line: Self) -> Self {
         self - line * self.share_of(line)
     }
 
     /// The multiple of `line` that is nearest; zero if `line` is zero.
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(always)]
     pub(crate) fn share_of(self, line: Self) -> R {
         self.dot(line) / (line.dot(line) + R::splat(f32::MIN_POSITIVE))
     }
