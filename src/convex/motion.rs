@@ -45,8 +45,7 @@ impl<const D: usize> Motion<D> {
     }
 
     /// The velocity that the turn gives a point at `arm` from the shape's position.
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(always)]
     pub(crate) fn swirl(&self, arm: Vector<D>) -> Vector<D> {
         self.spin().cross(arm.resized()).resized()
     }

@@ -172,14 +172,8 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// A length that can be divided by: never zero, and never short because the square underflowed.
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn safe_length(self) -> R {
-        self.safe_length_in_line()
-    }
-
     #[inline(always)]
-    pub(crate) fn safe_length_in_line(self) -> R {
+    pub(crate) fn safe_length(self) -> R {
         (self.dot(self) + R::splat(f32::MIN_POSITIVE)).sqrt()
     }
 

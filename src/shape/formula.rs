@@ -59,7 +59,7 @@ pub(super) fn rim<const D: usize, R: Lanes>(
     let across = Vector([direction[0], if D == 3 { direction[D - 1] } else { R::ZERO }]);
     // The root and the reciprocal run side by side, where dividing by the root would wait for it.
     let (outward, share) =
-        (across.safe_length_in_line(), R::ONE / (across.dot(across) + R::splat(f32::MIN_POSITIVE)));
+        (across.safe_length(), R::ONE / (across.dot(across) + R::splat(f32::MIN_POSITIVE)));
     let mut point = direction * radius * (outward * share);
     point[Y] = height;
     (point, outward)

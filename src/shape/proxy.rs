@@ -94,8 +94,7 @@ impl<const D: usize, R: Lanes> Proxy<'_, D, R> {
             return nearest;
         }
         // In the half plane through the axis and the point, a cylinder is a rectangle and a cone a triangle.
-        let outward =
-            Vector([point[0], if D == 3 { point[D - 1] } else { R::ZERO }]).safe_length_in_line();
+        let outward = Vector([point[0], if D == 3 { point[D - 1] } else { R::ZERO }]).safe_length();
         let (mut across, mut along) = (outward.lesser(half[0]), nearest[1]);
         if self.kinds.has(Kind::CONE) {
             let slant = Vector([half[0], -(half[1] + half[1])]);

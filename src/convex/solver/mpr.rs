@@ -143,7 +143,7 @@ fn push<const D: usize, R: Lanes>(
 
         let mut beyond = support(normal, open);
         if is_round.any() {
-            let share = R::ONE / normal.safe_length_in_line();
+            let share = R::ONE / normal.safe_length();
             beyond.point = Vector::select(
                 is_round,
                 beyond.point + normal * (pair.radius * share),
