@@ -1,7 +1,7 @@
 //! A half-space against any shape. The half-space is a, so every normal is its own.
 
 use super::manifold::Manifold;
-use super::manifold::points::{Question, Side};
+use super::manifold::question::{Question, Side};
 use super::motion::Motion;
 use super::solver::advancement::{Gap, advance, safe_time};
 use super::solver::witness::{Contact, Contacts, Impact};

@@ -210,7 +210,8 @@ impl<const D: usize, R: Lanes> Vector<D, R> {
     }
 
     /// Where every component is finite.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn is_finite(self) -> R::Mask {
         // One comparison for all, unless floats are scarce or emulated.
         if Register::WIDTH > 1 {

@@ -74,7 +74,8 @@ fn round_solids<const D: usize>() {
     let beyond = |y: f64, core: f64, radius: f64| {
         (radius * radius - (y.abs() - core).max(0.0).powi(2)).sqrt()
     };
-    let solids: [(Shape<D>, f64, &dyn Fn(f64) -> f64); 6] = [
+    type Profile<'a> = &'a dyn Fn(f64) -> f64;
+    let solids: [(Shape<D>, f64, Profile); 6] = [
         (Sphere { radius }.into(), 0.7, &|y| beyond(y, 0.0, 0.7)),
         (Capsule { radius, half_height }.into(), 1.9, &|y| beyond(y, 1.2, 0.7)),
         (Cylinder { radius, half_height }.into(), 1.2, &|_| 0.7),

@@ -4,7 +4,8 @@
 //! Most faces have at most four corners. Only those fit the stack on wide lanes, so the others wait for a group of four.
 
 use crate::QueryError;
-use crate::convex::manifold::points::{Points, Question, Side};
+use crate::convex::manifold::points::Points;
+use crate::convex::manifold::question::{Question, Side};
 use crate::convex::{Contact, Manifold, Pairs};
 use crate::lanes::backend::Narrow;
 use crate::lanes::{Backend, Batch, Lanes, f32x4};

@@ -4,6 +4,7 @@ pub(super) mod cache;
 mod clip;
 mod feature;
 pub(super) mod points;
+pub(super) mod question;
 mod reduce;
 
 use core::slice::from_ref;
@@ -14,7 +15,8 @@ use crate::convex::method::run;
 use crate::convex::solver::witness::Contact;
 use crate::math::Vector;
 use crate::shape::{Kind, MAX_CORNERS, Posed, Support};
-use points::{Points, Question, Side};
+use points::Points;
+use question::{Question, Side};
 
 /// One to four well-spread contact points that share a normal, the deepest among them.
 #[derive(Clone, Debug, Default, PartialEq)]

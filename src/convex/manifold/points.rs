@@ -3,6 +3,7 @@
 use heapless::{Vec, VecView};
 
 use super::clip::{Corner, Extent, Measures, enter};
+use super::question::Question;
 use super::reduce::{Candidate, Reducer, Ring};
 use super::{Manifold, ManifoldPoint, feature};
 use crate::convex::solver::difference::{cross, in_own_frame, left_of};
@@ -10,43 +11,7 @@ use crate::convex::solver::witness::Contact;
 use crate::convex::tolerance::{LEAST_LENGTH, span, tolerance};
 use crate::lanes::{Lanes, Mask, row_of, transposed};
 use crate::math::{Matrix, Pose, Vector};
-use crate::shape::{FLATNESS, Face, Kind, Kinds, Outline, Posed, PrimitiveFace, Support};
-
-/// What the points need of one body.
-#[derive(Clone, Copy)]
-pub(crate) struct Side<'a, const D: usize> {
-    pose: &'a Pose<D>,
-    /// Rows for the lanes: the half extents and the radius; the inner point and the reach.
-    rows: [[f32; 4]; 2],
-    kind: Kind,
-}
-
-impl<'a, const D: usize> Side<'a, D> {
-    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn new(posed: &'a Posed<impl Support<D> + ?Sized, D>) -> Self {
-        let outline @ Outline { half_extents, radius, inner, .. } = posed.shape.outline();
-        Self {
-            pose: &posed.pose,
-            rows: [half_extents.padded(radius), inner.padded(outline.reach())],
-            kind: posed.shape.kind(),
-        }
-    }
-}
-
-/// Gives [`Support::face_within`] for a lane's first or second shape.
-pub(crate) type Faces<'a, const D: usize> = &'a dyn Fn(usize, usize, Vector<D>, f32) -> Face<D>;
-
-/// Pairs whose contacts are known. The slices have an entry for every lane.
-#[derive(Clone, Copy)]
-pub(crate) struct Question<'a, const D: usize> {
-    pub sides: &'a [[Side<'a, D>; 2]],
-    pub contacts: &'a [Contact<D>],
-    pub faces: Faces<'a, D>,
-    /// A point of the plane that takes the place of each pair's first shape, which is then the same as its second.
-    pub ground: Option<Vector<D>>,
-    pub max_distance: f32,
-}
+use crate::shape::{FLATNESS, Face, Kind, Kinds, PrimitiveFace};
 
 /// Each lane's points in the world's frame.
 pub(crate) struct Points<const D: usize, R: Lanes> {
@@ -175,26 +140,6 @@ impl<const D: usize, R: Lanes> Points<D, R> {
             points.truncate(count);
         }
         Manifold { normal: contact.normal, points, converged: contact.converged }
-    }
-}
-
-impl<const D: usize> Question<'_, D> {
-    /// A row of each lane's contact.
-    #[inline(always)]
-    fn of_contacts<R: Lanes>(&self, row: impl Fn(&Contact<D>) -> [f32; 4]) -> (Vector<D, R>, R) {
-        let Some(contacts) = self.contacts.get(..R::WIDTH) else { return Default::default() };
-        Vector::from_rows(inline!(|lane| row(&contacts[lane])))
-    }
-
-    /// A row of each lane's first or second body.
-    #[inline(always)]
-    fn of_sides<R: Lanes>(
-        &self,
-        side: usize,
-        row: impl Fn(&Side<D>) -> [f32; 4],
-    ) -> (Vector<D, R>, R) {
-        let Some(sides) = self.sides.get(..R::WIDTH) else { return Default::default() };
-        Vector::from_rows(inline!(|lane| row(&sides[lane][side % 2])))
     }
 }
 

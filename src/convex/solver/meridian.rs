@@ -245,12 +245,7 @@ pub(crate) fn solve<const D: usize, R: Lanes>(
     let side = Vector::select(is_cone, slant * (R::ONE / slant.safe_length()), Vector::axis(0));
     let (offset, slack) = (pair.b_position * pair.scale, pair.share(0.5));
     let mut search = Search {
-        profile: Profile {
-            top: top,
-            bottom: bottom,
-            side: side,
-            noise: pair.noise * R::splat(0.5),
-        },
+        profile: Profile { top, bottom, side, noise: pair.noise * R::splat(0.5) },
         other: Proxy {
             outline: Outline::centered(Vector::select(is_b, of_a, of_b)),
             kinds: Kinds::select(is_b, a.kinds, b.kinds),

@@ -59,10 +59,12 @@ use crate::{Error, QueryError};
 #[repr(C)]
 pub struct Hull<'a, const D: usize = 3> {
     /// The points, and after them a prepared hull's [`Tables`]. One slice for both keeps every `Shape` small.
-    rows: &'a [[f32; D]],
+    rows: Rows<'a, D>,
     extent: Extent<D>,
     stamp: Stamp,
 }
+
+type Rows<'a, const D: usize> = &'a [[f32; D]];
 
 /// A hash of the points. Its lowest bit is set for a prepared hull, whose number of corners is then in its upper half.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,7 +153,7 @@ impl<'a, const D: usize> Hull<'a, D> {
 
     /// A prepared hull's corners and what follows them.
     #[inline(always)]
-    const fn split(&self) -> Option<(&'a [[f32; D]], &'a [[f32; D]])> {
+    const fn split(&self) -> Option<(Rows<'a, D>, Rows<'a, D>)> {
         match self.stamp.corners() {
             Some(count) => self.rows.split_at_checked(count),
             None => None,
