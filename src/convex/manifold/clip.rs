@@ -253,10 +253,9 @@ pub(super) fn enter<const CORNERS: usize, R: Lanes>(
         let (mut share, mut cut_by) = (R::ZERO, feature::inside());
         for border in &borders {
             let (start, end) = (border.depth(from), border.depth(to));
-            let crossing = start / (start - end);
-            let is_later = start.less(-slop) & crossing.greater(share);
-            (share, cut_by) =
-                (R::select(is_later, crossing, share), R::select(is_later, border.feature, cut_by));
+            let crossing = R::select(start.less(-slop), start, R::ZERO) / (start - end);
+            cut_by = R::select(crossing.greater(share), border.feature, cut_by);
+            share = crossing.larger(share);
         }
         let (at, is_cut, mut least) = (from + (to - from) * share, share.greater(R::ZERO), R::ZERO);
         for border in &borders {
