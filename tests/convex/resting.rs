@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use crampon::convex::{Manifold, manifold};
+use crampon::convex::{Manifold, contact, manifold};
 use crampon::math::{Pose, Rotation, Vector};
-use crampon::shape::{Cuboid, Cylinder, Face, HalfSpace, Hull, Posed, Shape, Support};
+use crampon::shape::{Capsule, Cuboid, Cylinder, Face, HalfSpace, Hull, Posed, Shape, Support};
 use fastrand::Rng;
 
 use crate::COUNT;
@@ -258,4 +258,30 @@ fn the_choice_of_points_turns_with_the_scene() {
     }
     // Rounding can still tip a choice that is on the edge.
     assert!(100 * changed <= *COUNT, "{changed}");
+}
+
+/// Seen along the normal, a corner that rests on an edge lies right on it.
+#[test]
+fn a_corner_on_an_edge_keeps_its_id_as_the_pair_trembles() {
+    let (radius, half_height) = (0.2, 0.4);
+    let gem = [[0.4, 0.0, 0.0], [-0.3, 0.0, 0.3], [-0.3, 0.0, -0.3], [0.0, 0.5, 0.0]];
+    let flat: [Shape; 2] = [Cuboid::new([0.3, 0.2, 0.25]).into(), Hull::new(&gem).unwrap().into()];
+    let round: [Shape; 2] =
+        [Capsule { radius, half_height }.into(), Cylinder { radius, half_height }.into()];
+    let (mut rng, mut changes) = (Rng::with_seed(9), 0);
+    for number in 0..2000 {
+        let a = flat[number % 2].at(Pose::new([0.0; 3], any_rotation(&mut rng)));
+        let mut b = round[number / 2 % 2].at(Pose::new([0.0, 1.5, 0.0], any_rotation(&mut rng)));
+        let apart = contact(&a, &b).unwrap();
+        b.pose.position += apart.normal * -apart.distance;
+        let mut deepest_id = || {
+            b.pose.position += Vector([(); 3].map(|()| 4e-6 * (rng.f32() - 0.5)));
+            let found = manifold(&a, &b, 0.02).unwrap().unwrap();
+            found.points.iter().min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap().id
+        };
+        let first = deepest_id();
+        changes += usize::from((0..4).any(|_| deepest_id() != first));
+    }
+    // A few pairs lie where one feature really gives way to the next.
+    assert!(changes <= 20, "{changes} of 2,000");
 }

@@ -216,8 +216,10 @@ fn find_borders<R: Lanes>((window, other): Measured<R>, borders: &mut VecView<Bo
     }
 }
 
-/// Adds the places where the `subject`'s edges enter the `window`, if the faces are at most `most` apart there. A corner
-/// within `slop` of a border is inside it, so that faces whose corners coincide keep their own corners' ids.
+/// Adds the places where the `subject`'s edges enter the `window`, if the faces are at most `most` apart there.
+///
+/// A place within `slop` of a corner of either face is named by that corner. A corner that rests on an edge lies right on
+/// it when seen along the normal, so rounding would otherwise decide which edges cross there.
 #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
 pub(super) fn enter<const CORNERS: usize, R: Lanes>(
     (subject, own): Measured<R>,
@@ -253,6 +255,8 @@ pub(super) fn enter<const CORNERS: usize, R: Lanes>(
         let (mut share, mut cut_by) = (R::ZERO, feature::inside());
         for border in &borders {
             let (start, end) = (border.depth(from), border.depth(to));
+            // An edge that only reaches the window leaves its end to the next edge.
+            open = open & !(start.less(-slop) & end.at_most(slop));
             let crossing = R::select(start.less(-slop), start, R::ZERO) / (start - end);
             cut_by = R::select(crossing.greater(share), border.feature, cut_by);
             share = crossing.larger(share);
@@ -261,10 +265,8 @@ pub(super) fn enter<const CORNERS: usize, R: Lanes>(
         for border in &borders {
             least = border.depth(at).lesser(least);
         }
-        // An edge that only reaches the window leaves its end to the next edge.
         open = open
             & least.at_least(-slop)
-            & share.less(R::ONE)
             & other.bounds.overlaps(Aabb { min: at.resized(), max: at.resized() });
         let aside = other.along.perpendicular().dot((at - other.hub).resized()).abs();
         open = open & (other.has_area | (!is_cut & aside.at_most(other.width)));
@@ -275,11 +277,21 @@ pub(super) fn enter<const CORNERS: usize, R: Lanes>(
         let distance = (at[Z] - height) * up;
         open = open & distance.at_most(most);
         if open.any() {
+            let (mut near_key, mut is_near) = (R::ZERO, R::Mask::uniform(false));
+            for corner in if (open & is_cut).any() { window } else { &[] } {
+                let offset = (corner.at - at).resized::<2>();
+                let is_here = is_cut & offset.dot(offset).at_most(slop * slop);
+                (near_key, is_near) = (R::select(is_here, corner.key, near_key), is_near | is_here);
+            }
             let corner = R::select(own.is_clockwise, second.key, first.key);
-            let feature = feature::between(
+            let mut feature = feature::between(
                 R::select(is_cut, first.key, corner),
                 R::select(is_cut, second.key, corner),
             );
+            if is_near.any() {
+                cut_by = R::select(is_near, feature::between(near_key, near_key), cut_by);
+                feature = R::select(is_near, feature::inside(), feature);
+            }
             let _ = candidates.push(Candidate {
                 at: Vector([R::select(open, at[0], R::splat(f32::NAN)), at[1]]),
                 height: if is_of_b { height } else { at[Z] },
