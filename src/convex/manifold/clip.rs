@@ -277,20 +277,18 @@ pub(super) fn enter<const CORNERS: usize, R: Lanes>(
         let distance = (at[Z] - height) * up;
         open = open & distance.at_most(most);
         if open.any() {
-            let (mut near_key, mut is_near) = (R::ZERO, R::Mask::uniform(false));
-            for corner in if (open & is_cut).any() { window } else { &[] } {
-                let offset = (corner.at - at).resized::<2>();
-                let is_here = is_cut & offset.dot(offset).at_most(slop * slop);
-                (near_key, is_near) = (R::select(is_here, corner.key, near_key), is_near | is_here);
-            }
             let corner = R::select(own.is_clockwise, second.key, first.key);
             let mut feature = feature::between(
                 R::select(is_cut, first.key, corner),
                 R::select(is_cut, second.key, corner),
             );
-            if is_near.any() {
-                cut_by = R::select(is_near, feature::between(near_key, near_key), cut_by);
-                feature = R::select(is_near, feature::inside(), feature);
+            for corner in window {
+                let offset = (corner.at - at).resized::<2>();
+                let is_here = is_cut & offset.dot(offset).at_most(slop * slop);
+                if is_here.any() {
+                    cut_by = R::select(is_here, feature::between(corner.key, corner.key), cut_by);
+                    feature = R::select(is_here, feature::inside(), feature);
+                }
             }
             let _ = candidates.push(Candidate {
                 at: Vector([R::select(open, at[0], R::splat(f32::NAN)), at[1]]),
