@@ -65,7 +65,8 @@ impl<const D: usize> Face<D> {
     }
 
     /// Adds a corner, if there is room.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn push(&mut self, point: Vector<D>, id: u32) {
         let _ = self.corners.push(Corner { point, id });
     }

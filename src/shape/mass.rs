@@ -145,9 +145,9 @@ fn rounded_box<const D: usize>(half: Vector<D>, radius: f32) -> Spread<D> {
         let own = (0..D).fold(BALLS[count], |own, axis| {
             own * if is_beyond(axis) { radius } else { 2.0 * half[axis] }
         });
-        let of_ball = |half: f32| {
-            half * (half + 2.0 * MEANS[count] * radius) + radius * radius / (count + 2) as f32
-        };
+        let mean = MEANS[count];
+        let of_ball =
+            |half: f32| half * (half + 2.0 * mean * radius) + radius * radius / (count + 2) as f32;
         let own_variances = Vector::from_fn(|axis| {
             if is_beyond(axis) { of_ball(half[axis]) } else { half[axis] * half[axis] / 3.0 }
         });

@@ -125,7 +125,8 @@ impl<R: Lanes> Reducer<'_, R> {
     }
 
     /// A gain, raised for a point that touches above that of any in the air.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn by_touch(&self, candidate: &Candidate<R>, gain: R) -> R {
         R::select(candidate.distance.at_most(self.touching), gain * R::splat(1e20), gain)
     }

@@ -81,7 +81,8 @@ impl<const D: usize, R: Lanes> Witness<D, R> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn settle_far(&mut self, lanes: R::Mask, normal: Vector<D, R>) {
         self.normal = Vector::select(lanes, normal, self.normal);
         (self.settled, self.far) = (self.settled | lanes, self.far | lanes);
