@@ -153,8 +153,9 @@ impl<const D: usize, R: Lanes> Simplex<D, R> {
             let is_lost = lanes & is_ahead & !is_edge & !enclosed;
             if is_lost.any() {
                 let mut least = R::splat(f32::INFINITY);
-                // A loop over the corners themselves would keep them out of registers in every step.
-                for (corner, is_present) in { *old }.iter().zip([is_lost, has_second, has_third]) {
+                // On one lane, a loop over the corners themselves would keep them out of registers in every step.
+                let old = if R::WIDTH == 1 { &{ *old } } else { old };
+                for (corner, is_present) in old.iter().zip([is_lost, has_second, has_third]) {
                     let edge = Edge::new(new.point, corner.point);
                     let aside = new.point.rejected_from(edge.along).max_norm();
                     let is_nearer = is_lost & is_present & edge.ahead & aside.less(least);
