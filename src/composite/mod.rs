@@ -1,6 +1,21 @@
-//! What is made of many convex pieces: triangle meshes, and the queries of rays and shapes against them.
+//! What is made of many convex pieces: meshes, height fields and compounds, and the queries of rays and shapes
+//! against them.
 
+mod compound;
+mod height_field;
+pub(crate) mod level;
 pub(crate) mod mesh;
-pub(crate) mod surface;
+mod path;
+mod piece;
+mod queries;
+pub(crate) mod two;
 
+pub use compound::Compound;
+pub use height_field::{HeightField, Sample};
 pub(crate) use mesh::{Mesh, MeshHit, MeshRef};
+pub use piece::{Composite, Piece, PieceHit};
+pub use queries::{MeshImpact, piece_of};
+pub use two::{CompositeImpact, second_piece_of};
+
+/// A point's id has room for so many numbers.
+const MAX_PIECES: usize = 1 << (u64::BITS - crate::convex::PIECE_SHIFT);

@@ -45,7 +45,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
 }
 
 #[inline(always)]
-fn closest_by_gjk<const D: usize>(
+pub(super) fn closest_by_gjk<const D: usize>(
     body: &Collider<D>,
     point: Vector<D>,
 ) -> Result<Vector<D>, QueryError> {

@@ -55,13 +55,7 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
     b: &Collider<D>,
     motions: &[Motion<D>; 2],
 ) -> Result<Option<Impact<D>>, QueryError> {
-    // Turning a ball about its centre changes nothing.
-    let turns =
-        |body: &Collider<D>, motion: &Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
-    let mut found = match turns(a, &motions[0]) || turns(b, &motions[1]) {
-        true => turning(a, b, motions),
-        false => run_straight(a, b, motions),
-    };
+    let mut found = first_touch(a, b, motions);
     // The depth is found only after those searches return, so that their stacks do not add up.
     if let Ok(Some(Impact { at_start: true, contact, .. })) = &mut found {
         let (warm, workspace) = (&mut WarmStart::default(), &mut OnStack::<VERTICES>);
@@ -69,6 +63,22 @@ pub(super) fn one<const D: usize, const VERTICES: usize>(
             contact::one(a, b, f32::INFINITY, warm, workspace)?.ok_or(QueryError::Undecided)?;
     }
     found
+}
+
+/// [`sweep`], except that a touch at the start has no contact.
+#[inline(always)]
+pub(crate) fn first_touch<const D: usize>(
+    a: &Collider<D>,
+    b: &Collider<D>,
+    motions: &[Motion<D>; 2],
+) -> Result<Option<Impact<D>>, QueryError> {
+    // Turning a ball about its centre changes nothing.
+    let turns =
+        |body: &Collider<D>, motion: &Motion<D>| motion.turns() && !body.kind().is(Kind::BALL);
+    match turns(a, &motions[0]) || turns(b, &motions[1]) {
+        true => turning(a, b, motions),
+        false => run_straight(a, b, motions),
+    }
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::cramer::Shear;
 use super::{Hit, Patch};
 use crate::QueryError;
 use crate::lanes::Lanes;
-use crate::math::Vector;
+use crate::math::{Pose, Vector};
 
 /// The points `origin + d * direction` for `d` from `min` to `max`, both included.
 ///
@@ -115,6 +115,14 @@ impl<const D: usize> Ray<D> {
 }
 
 impl Ray {
+    /// The same ray in a pose's own frame. It keeps its `d`.
+    #[inline]
+    pub(crate) fn seen_from(&self, pose: &Pose) -> Self {
+        let axes = pose.rotation.matrix();
+        let origin = axes.apply_inverse(self.origin - pose.position);
+        Self { origin, direction: axes.apply_inverse(self.direction), ..*self }
+    }
+
     /// Where the ray meets a [`Plane`](super::Plane), a [`Parallelogram`](super::Parallelogram) or
     /// a [`Triangle`](crate::shape::Triangle). It is an error for either not to be finite.
     #[inline]

@@ -23,6 +23,7 @@ pub(crate) mod exact;
 mod grid;
 mod hit;
 mod line;
+pub(crate) mod normal;
 mod packed;
 pub(crate) mod patch;
 pub(crate) mod perturbation;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::composite::MeshRef;
+use crate::composite::{Composite, MeshRef};
 use crate::math::{Aabb, Pose};
 use crate::shape::{Posed, Shape, Support};
 use crate::{Error, QueryError};
@@ -25,13 +25,33 @@ impl Handle {
     }
 }
 
-/// A posed shape or a posed mesh.
+/// A posed shape, mesh or other composite.
 #[derive(Clone, Copy, Debug)]
 pub enum Body<'a, S = Shape<'a>> {
     /// A convex solid.
     Shape(Posed<S>),
     /// A surface. Many items may share one mesh.
     Mesh(Posed<MeshRef<'a>>),
+    /// A height field, a compound, a mesh's instance or the caller's own source of pieces.
+    Composite(Posed<&'a (dyn Composite + Sync)>),
+}
+
+impl fmt::Debug for dyn Composite + Sync + '_ {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Composite").field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}
+
+impl<S> Body<'_, S> {
+    /// The one convex shape, or else the source of pieces.
+    #[inline(always)]
+    pub(super) fn parts(&self) -> Result<&Posed<S>, Posed<&dyn Composite>> {
+        match self {
+            Self::Shape(shape) => Ok(shape),
+            Self::Mesh(mesh) => Err(mesh.erased()),
+            &Self::Composite(Posed { pose, shape }) => Err(Posed { pose, shape }),
+        }
+    }
 }
 
 /// A body and its layers.
@@ -59,6 +79,11 @@ impl<'a, S> Item<'a, S> {
         Self { body: Body::Mesh(mesh), layers: 1, mask: ALL_LAYERS }
     }
 
+    /// Any other composite on the first layer that pairs with all.
+    pub const fn composite(Posed { pose, shape }: Posed<&'a (impl Composite + Sync)>) -> Self {
+        Self { body: Body::Composite(Posed { pose, shape }), layers: 1, mask: ALL_LAYERS }
+    }
+
     /// The same item with other [`layers`](Self::layers) and another [`mask`](Self::mask).
     pub fn with_layers(self, layers: u32, mask: u32) -> Self {
         Self { layers, mask, ..self }
@@ -67,8 +92,9 @@ impl<'a, S> Item<'a, S> {
     /// Where it stands.
     pub const fn pose(&self) -> Pose {
         match &self.body {
-            Body::Shape(shape) => shape.pose,
-            Body::Mesh(mesh) => mesh.pose,
+            Body::Shape(Posed { pose, .. })
+            | Body::Mesh(Posed { pose, .. })
+            | Body::Composite(Posed { pose, .. }) => *pose,
         }
     }
 
@@ -76,6 +102,7 @@ impl<'a, S> Item<'a, S> {
         match &mut self.body {
             Body::Shape(shape) => shape.pose = pose,
             Body::Mesh(mesh) => mesh.pose = pose,
+            Body::Composite(composite) => composite.pose = pose,
         }
     }
 
@@ -87,6 +114,7 @@ impl<'a, S> Item<'a, S> {
         match &self.body {
             Body::Shape(shape) => shape.bounds(),
             Body::Mesh(mesh) => mesh.bounds(),
+            Body::Composite(composite) => composite.world_bounds(),
         }
     }
 }

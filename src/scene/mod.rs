@@ -1,6 +1,7 @@
-//! Scenes of posed shapes and meshes that come, move and go, and the meshes and the tree that they are made of.
+//! Scenes of items that come, move and go, and what they are made of: meshes, height fields, compounds and the tree.
 
 mod item;
+mod level;
 mod pairs;
 mod ray_batch;
 mod rays;
@@ -10,8 +11,11 @@ pub use item::{ALL_LAYERS, Body, Handle, Item, Refused, Slot};
 pub use rays::SceneHit;
 pub use shapes::SceneImpact;
 
-pub use crate::composite::mesh::{Aligned, Mesh, MeshHit, MeshRef, Triangles};
-pub use crate::composite::surface::MeshImpact;
+pub use crate::composite::mesh::{Aligned, Mesh, MeshHit, MeshInstance, MeshRef, Triangles};
+pub use crate::composite::{
+    Composite, CompositeImpact, Compound, HeightField, MeshImpact, Piece, PieceHit, Sample,
+    piece_of, second_piece_of,
+};
 use crate::convex::tolerance::tolerance;
 pub use crate::lanes::Block;
 use crate::lanes::Lanes;

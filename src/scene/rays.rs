@@ -4,7 +4,7 @@ use core::ops::ControlFlow::{Break, Continue};
 
 use super::{Body, Handle, Scene};
 use crate::QueryError;
-use crate::composite::{MeshHit, MeshRef};
+use crate::composite::{MeshHit, MeshRef, PieceHit};
 use crate::convex::ShapeHit;
 use crate::math::Vector;
 use crate::ray::Ray;
@@ -22,11 +22,11 @@ pub struct SceneHit {
     pub d: f32,
     /// A unit normal in the world's frame, as [`ShapeHit`] and [`MeshHit`] give it.
     pub normal: Vector,
-    /// On a mesh, the triangle; on a shape, `u32::MAX`.
+    /// On a mesh, the triangle; on another composite, the piece; on a shape, `u32::MAX`.
     pub triangle: u32,
-    /// On a mesh, the weight of the triangle's second corner.
+    /// On a triangle, the weight of its second corner.
     pub s: f32,
-    /// On a mesh, the weight of the triangle's third corner.
+    /// On a triangle, the weight of its third corner.
     pub t: f32,
     /// Whether the ray starts on or inside a shape.
     pub at_start: bool,
@@ -37,6 +37,10 @@ type SceneAnswer = Result<Option<SceneHit>, QueryError>;
 impl SceneHit {
     pub(super) fn on_shape(handle: Handle, ShapeHit { d, normal, at_start }: ShapeHit) -> Self {
         Self { handle, d, normal, triangle: u32::MAX, s: 0.0, t: 0.0, at_start }
+    }
+
+    fn on_piece(handle: Handle, &PieceHit { d, normal, piece, s, t, at_start }: &PieceHit) -> Self {
+        Self { handle, d, normal, triangle: piece, s, t, at_start }
     }
 
     fn on_mesh(
@@ -61,14 +65,6 @@ impl SceneHit {
             *closest = Some(self);
         }
     }
-}
-
-/// A ray in a mesh's frame, which keeps its `d`.
-#[inline]
-fn seen_by(mesh: &Posed<MeshRef>, ray: &Ray) -> Ray {
-    let axes = mesh.pose.rotation.matrix();
-    let origin = axes.apply_inverse(ray.origin - mesh.pose.position);
-    Ray { origin, direction: axes.apply_inverse(ray.direction), ..*ray }
 }
 
 impl<S: Support> Scene<'_, S> {
@@ -131,9 +127,14 @@ impl<S: Support> Scene<'_, S> {
             let found = match self.masked(slot, mask) {
                 None => Ok(false),
                 Some((handle, Body::Mesh(mesh))) => {
-                    mesh.shape.any_hit_where(&seen_by(mesh, ray), |hit| {
+                    mesh.shape.any_hit_where(&ray.seen_from(&mesh.pose), |hit| {
                         accept(&SceneHit::on_mesh(handle, mesh, hit))
                     })
+                }
+                Some((handle, Body::Composite(composite))) => {
+                    let found =
+                        composite.hit(ray, true, &|hit| accept(&SceneHit::on_piece(handle, hit)));
+                    found.map(|hit| hit.is_some())
                 }
                 Some((handle, body)) => {
                     first_hit(handle, body, ray, ray.max, &accept).map(|hit| hit.is_some())
@@ -160,9 +161,13 @@ pub(super) fn first_hit(
         Body::Shape(shape) => {
             shape.cast(ray)?.map(|hit| SceneHit::on_shape(handle, hit)).filter(accept)
         }
+        Body::Composite(composite) => {
+            let named = |hit: &PieceHit| SceneHit::on_piece(handle, hit);
+            composite.hit(ray, false, &|hit| accept(&named(hit)))?.as_ref().map(named)
+        }
         Body::Mesh(mesh) => {
             let placed = |hit: &MeshHit| SceneHit::on_mesh(handle, mesh, hit);
-            let own = seen_by(mesh, ray);
+            let own = ray.seen_from(&mesh.pose);
             mesh.shape
                 .closest_hit_before(&own, end, |hit| accept(&placed(hit)))?
                 .as_ref()

@@ -11,16 +11,28 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
         let body = Collider::new(&self);
         body.check()?;
-        let (outline, kind) = (body.shape.outline, body.kind());
+        Ok(body.bounds(&self.shape, inline!(|| body.axes())))
+    }
+}
+
+impl<const D: usize> Collider<'_, D> {
+    /// [`Posed::bounds`] of a valid shape.
+    #[inline(always)]
+    pub(crate) fn bounds(
+        &self,
+        shape: &(impl Support<D> + ?Sized),
+        axes: impl FnOnce() -> Matrix<D>,
+    ) -> Aabb<D> {
+        let (outline, kind) = (self.shape.outline, self.kind());
         let core = if kind.is(Kind::BALL) {
             Aabb { min: Vector::ZERO, max: Vector::ZERO }
         } else {
-            let (axes, half) = (body.axes(), outline.half_extents);
+            let (axes, half) = (axes(), outline.half_extents);
             if kind.is(Kind::BOXES) {
                 let reach = Matrix::from_fn(inline!(|own| axes.0[own].abs())).apply(half);
                 Aabb { min: -reach, max: reach }
             } else if !kind.is(Kind::DISCS) {
-                searched(&self.shape, &axes)
+                searched(shape, &axes)
             } else {
                 // Around the discs at both ends, of which a cone's upper one has no radius.
                 let (x, z) = (axes.0[0], if D == 3 { axes.0[D - 1] } else { Vector::ZERO });
@@ -35,7 +47,7 @@ impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
         let position = self.pose.position;
         let pad =
             position.map(|at| outline.radius + f32::EPSILON * (8.0 * outline.reach() + at.abs()));
-        Ok(Aabb { min: position + (core.min - pad), max: position + (core.max + pad) })
+        Aabb { min: position + (core.min - pad), max: position + (core.max + pad) }
     }
 }
 

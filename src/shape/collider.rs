@@ -22,6 +22,11 @@ impl<'a, const D: usize> Collider<'a, D> {
     }
 
     #[inline(always)]
+    pub fn lowered(shape: Proxy<'a, D>, pose: &'a Pose<D>) -> Self {
+        Self { shape, pose, prepared: None }
+    }
+
+    #[inline(always)]
     pub fn point(pose: &'a Pose<D>) -> Self {
         Self { shape: Proxy::ball(0.0), pose, prepared: None }
     }

@@ -58,6 +58,11 @@ impl<S> Tree<S> {
         self.layout.items
     }
 
+    /// The least box around the items.
+    pub const fn bounds(&self) -> Aabb {
+        self.layout.bounds
+    }
+
     /// Whether there are no items.
     pub const fn is_empty(&self) -> bool {
         self.len() == 0

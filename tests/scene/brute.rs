@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use crampon::Batch;
-use crampon::convex::{self, Manifold, Motion, Scratch};
+use crampon::convex::{self, Manifold, ManifoldPoint, Motion, Scratch};
 use crampon::lanes::{Lanes, Widest};
 use crampon::math::{Pose, Vector};
 use crampon::ray::Ray;
@@ -12,7 +12,7 @@ use crampon::shape::{Posed, Shape, Sphere, Support};
 use fastrand::Rng;
 
 use super::families::{in_cube, pick};
-use super::levels::{any_pose, any_shape, block, build, manifolds, sheet, terrain};
+use super::levels::{any_pose, any_shape, block, build, least_distance, manifolds, sheet, terrain};
 
 type Model<'a> = [(Handle, Item<'a>)];
 
@@ -45,8 +45,9 @@ fn for_changes(seed: u64, mut check: impl FnMut(&Scene, &Model, &mut Rng)) {
                 scene.replace(model[chosen].0, model[chosen].1).unwrap();
             } else if kind > 2 {
                 let (handle, item) = &mut model[chosen];
-                let (Body::Shape(Posed { pose, .. }) | Body::Mesh(Posed { pose, .. })) =
-                    &mut item.body;
+                let (Body::Shape(Posed { pose, .. })
+                | Body::Mesh(Posed { pose, .. })
+                | Body::Composite(Posed { pose, .. })) = &mut item.body;
                 *pose = if kind == 3 { any_pose(rng, 5.0) } else { *pose * any_pose(rng, 0.1) };
                 moves.push((*handle, *pose));
             }
@@ -76,6 +77,7 @@ fn overlap(body: &Body, shape: &Posed<Shape>) -> bool {
     match body {
         Body::Shape(other) => convex::overlap(other, shape).unwrap(),
         Body::Mesh(mesh) => mesh.overlap(shape).unwrap(),
+        Body::Composite(other) => other.overlap(shape).unwrap(),
     }
 }
 
@@ -83,7 +85,64 @@ fn touches(body: &Body, shape: &Posed<Shape>, within: f32) -> Vec<Manifold> {
     match body {
         Body::Shape(other) => convex::manifold(other, shape, within).unwrap().into_iter().collect(),
         Body::Mesh(mesh) => manifolds(mesh, shape, within),
+        Body::Composite(other) => manifolds(other, shape, within),
     }
+}
+
+/// Each item gives what it would alone, unless it makes a seam with another: it is flush with the plane of another's
+/// contact, or its own contact is on another's surface. Deep in a composite there is no one right answer.
+fn assert_each_is_felt(
+    items: &[(Handle, &Body)],
+    shape: &Posed<Shape>,
+    within: f32,
+    found: &[(Handle, Manifold)],
+) {
+    let alone: Vec<_> = items.iter().map(|(_, body)| touches(body, shape, within)).collect();
+    for (&(handle, body), truth) in items.iter().zip(&alone) {
+        let own: Vec<_> = found.iter().filter(|one| one.0 == handle).map(|one| &one.1).collect();
+        let (least, least_alone) = (least_distance(own.iter().copied()), least_distance(truth));
+        let is_alike = |(one, other): (&&Manifold, &Manifold)| {
+            let mut points = one.points.iter().zip(&other.points);
+            (one.normal - other.normal).length() < 1e-3
+                && points.all(|(a, b)| a.id == b.id && (a.point_b - b.point_b).length() < 1e-3)
+        };
+        let is_same = match body {
+            Body::Shape(_) => own.len() == truth.len() && own.iter().zip(truth).all(is_alike),
+            _ => {
+                least == least_alone
+                    || (least - least_alone).abs() < 5e-4
+                    || (least_alone < 0.0 && found.iter().any(|one| least_distance([&one.1]) < 0.0))
+            }
+        };
+        let others = || items.iter().filter(|other| other.0 != handle);
+        let is_on_another = |point: &ManifoldPoint| {
+            let dot = Shape::from(Sphere { radius: 0.0 }).at(point.point_a);
+            others().any(|(_, other)| least_distance(&touches(other, &dot, 1e-3)).abs() < 1e-3)
+        };
+        let is_flush = |(other, plane): &(Handle, Manifold)| {
+            let Body::Shape(Posed { pose, shape }) = body else { return false };
+            let top = pose.apply(shape.support(pose.rotation.inverse().apply(plane.normal)));
+            let rise = |point: &ManifoldPoint| {
+                (top - point.point_a).dot(plane.normal) + shape.outline().radius
+            };
+            *other != handle && plane.points.iter().any(|point| rise(point).abs() < 1e-3)
+        };
+        let has_seam = || {
+            truth.iter().flat_map(|one| &one.points).any(is_on_another)
+                || found.iter().any(is_flush)
+        };
+        assert!(is_same || has_seam(), "{body:?} {shape:?}\n{own:?}\n{truth:?}");
+    }
+    assert!(found.iter().all(|one| items.iter().any(|item| item.0 == one.0)));
+}
+
+fn exchanged(mut manifold: Manifold) -> Manifold {
+    manifold.normal = -manifold.normal;
+    for point in &mut manifold.points {
+        (point.point_a, point.point_b, point.id) =
+            (point.point_b, point.point_a, point.id.rotate_left(32));
+    }
+    manifold
 }
 
 fn first<T: PartialOrd>(all: impl Iterator<Item = T>) -> Option<T> {
@@ -124,6 +183,9 @@ fn rays_find_the_nearest_accepted_item() {
             let hits = on_layers(model, mask).filter_map(|(handle, body)| {
                 let (d, normal) = match body {
                     Body::Shape(shape) => shape.cast(ray).unwrap().map(|hit| (hit.d, hit.normal)),
+                    Body::Composite(other) => {
+                        other.closest_hit(ray).unwrap().map(|hit| (hit.d, hit.normal))
+                    }
                     Body::Mesh(Posed { pose, shape }) => shape
                         .closest_hit(&own(*pose, ray))
                         .unwrap()
@@ -156,11 +218,8 @@ fn shapes_find_what_they_overlap_touch_and_run_into() {
                     touching.push((handle, found.clone()))
                 })
                 .unwrap();
-            touching.sort_by_key(|(handle, _)| *handle);
-            let truth = on_layers(model, mask).flat_map(|(handle, body)| {
-                touches(body, &shape, 0.2).into_iter().map(move |found| (handle, found))
-            });
-            assert_eq!(touching, truth.collect::<Vec<_>>());
+            let items: Vec<_> = on_layers(model, mask).collect();
+            assert_each_is_felt(&items, &shape, 0.2, &touching);
 
             let turn = pick(rng, [0.0, 0.0, 0.2, 3.0]);
             let motion = Motion::new(in_cube(rng, 4.0, false), in_cube(rng, turn, false));
@@ -169,6 +228,9 @@ fn shapes_find_what_they_overlap_touch_and_run_into() {
                     Body::Shape(other) => {
                         convex::sweep(other, Motion::NONE, &shape, motion).unwrap()
                     }
+                    Body::Composite(other) => {
+                        other.sweep(&shape, motion).unwrap().map(|found| found.impact)
+                    }
                     Body::Mesh(mesh) => {
                         mesh.sweep(&shape, motion).unwrap().map(|found| found.impact)
                     }
@@ -176,10 +238,14 @@ fn shapes_find_what_they_overlap_touch_and_run_into() {
                 Some((impact.time, impact.contact.distance, handle))
             });
             let found = scene.sweep(&shape, motion, mask).unwrap();
-            assert_eq!(
-                found.map(|one| (one.impact.time, one.impact.contact.distance, one.handle)),
-                first(impacts)
-            );
+            let (found, truth) = (found.map(|one| (one.impact.time, one.handle)), first(impacts));
+            assert_eq!(found.is_some(), truth.is_some());
+            if let Some(((time, handle), truth)) = found.zip(truth) {
+                assert!(
+                    (time - truth.0).abs() < 1e-4 && (time == 0.0 || handle == truth.2),
+                    "{found:?} {truth:?}"
+                );
+            }
         }
     });
 }
@@ -195,22 +261,59 @@ fn pairs_are_those_of_a_double_loop_and_come_in_one_order_at_every_width() {
         found
     }
     for_changes(3, |scene, model, _| {
-        let (mut truth, mut found) = (Found::default(), pairs::<Widest>(scene));
+        let (mut overlapping, mut found) = (Vec::new(), pairs::<Widest>(scene));
         assert_eq!(found, pairs::<f32>(scene));
-        for ((first, a), (second, b)) in
-            model.iter().flat_map(|a| model.iter().map(move |b| (a, b)))
-        {
-            let is_ordered = first < second || matches!(a.body, Body::Mesh(_));
+        let mut count = 0;
+        for (second, b) in model {
             let Body::Shape(shape) = &b.body else { continue };
-            if is_ordered && a.layers & b.mask != 0 && b.layers & a.mask != 0 {
-                truth.0.extend(overlap(&a.body, shape).then_some([*first, *second]));
-                let touching = touches(&a.body, shape, scene.margin());
-                truth.1.extend(touching.into_iter().map(|found| ([*first, *second], found)));
+            let partners = model.iter().filter(|(first, a)| {
+                first != second && a.layers & b.mask != 0 && b.layers & a.mask != 0
+            });
+            let is_before =
+                |first: Handle, a: &Body| first < *second || !matches!(a, Body::Shape(_));
+            let partners: Vec<_> = partners.map(|(first, a)| (*first, &a.body)).collect();
+            let before =
+                partners.iter().filter(|(first, a)| is_before(*first, a) && overlap(a, shape));
+            overlapping.extend(before.map(|(first, _)| [*first, *second]));
+
+            // Scenery is the ground for other shapes, whichever slot is lower.
+            let is_scenery = |item: &Item| item.layers & item.mask == 0;
+            let is_a = |&(first, a): &(Handle, &Body)| match (
+                is_scenery(scene.get(first).unwrap()),
+                is_scenery(b),
+            ) {
+                (own, others) if own != others && matches!(a, Body::Shape(_)) => own,
+                _ => is_before(first, a),
+            };
+            let ground: Vec<_> = partners.iter().copied().filter(is_a).collect();
+            let mut own = Vec::new();
+            for &(first, a) in &ground {
+                let pair = if is_before(first, a) { [first, *second] } else { [*second, first] };
+                let all = found.1.iter().filter(|one| one.0 == pair).map(|one| one.1.clone());
+                let all: Vec<_> = all.collect();
+                count += all.len();
+                match a {
+                    Body::Shape(a)
+                        if pair[0] != first && all == touches(&b.body, a, scene.margin()) =>
+                    {
+                        own.extend(
+                            touches(&Body::Shape(*a), shape, scene.margin())
+                                .into_iter()
+                                .map(|one| (first, one)),
+                        );
+                    }
+                    _ => {
+                        own.extend(all.into_iter().map(|one| {
+                            (first, if pair[0] == first { one } else { exchanged(one) })
+                        }))
+                    }
+                }
             }
+            assert_each_is_felt(&ground, shape, scene.margin(), &own);
         }
         found.0.sort();
-        found.1.sort_by_key(|(pair, _)| *pair);
-        assert_eq!(found, truth);
+        overlapping.sort();
+        assert_eq!((found.0, found.1.len()), (overlapping, count));
     });
 }
 

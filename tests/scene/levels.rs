@@ -2,7 +2,7 @@
 
 use crampon::convex::Manifold;
 use crampon::math::{Pose, Rotation, Vector};
-use crampon::scene::{Block, Mesh, MeshRef};
+use crampon::scene::{Block, Composite, Mesh};
 use crampon::shape::{
     Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Posed, Shape, Sphere, Support, Triangle,
 };
@@ -70,7 +70,11 @@ pub fn any_shape(rng: &mut Rng) -> Shape<'static> {
     }
 }
 
-pub fn manifolds(mesh: &Posed<MeshRef>, shape: &Posed<impl Support>, within: f32) -> Vec<Manifold> {
+pub fn manifolds(
+    mesh: &Posed<impl Composite>,
+    shape: &Posed<impl Support>,
+    within: f32,
+) -> Vec<Manifold> {
     let mut found = Vec::new();
     mesh.manifolds(shape, within, |manifold| found.push(manifold.clone())).unwrap();
     found

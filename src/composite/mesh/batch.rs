@@ -1,12 +1,12 @@
 //! Many rays against a mesh: the entry points, and the choice of a method for each run of rays.
 
 use super::goal::{Filter, Goal, Unfiltered};
-use super::hit::normals;
 use super::{Mesh, MeshHit, ROWS, interleaved, packet};
 use crate::lanes::{Backend, Block, Lanes, Mask};
 use crate::math::Vector;
 use crate::ray::batch::start;
 use crate::ray::cramer::Shear;
+use crate::ray::normal::normals;
 use crate::ray::picks::Picks;
 use crate::ray::probe::Probe;
 use crate::ray::sieve::Sieve;

@@ -3,12 +3,12 @@
 use core::ops::ControlFlow::{Break, Continue};
 
 use super::goal::{Filter, Goal, Unfiltered};
-use super::hit::normal;
 use super::{Mesh, MeshHit, ROWS};
 use crate::QueryError;
 use crate::lanes::{Batch, Best, Block, Lanes, set_bits};
 use crate::math::Vector;
 use crate::ray::cramer::Shear;
+use crate::ray::normal::normal;
 use crate::ray::probe::{LOOSE, Probe};
 use crate::ray::{Hit, Outcome, Ray};
 use crate::tree::layout::{Leaf, View};

@@ -1,10 +1,10 @@
 //! Every place where one ray passes through a mesh.
 
-use super::hit::normal;
 use super::{Mesh, MeshHit};
 use crate::QueryError;
 use crate::lanes::Block;
 use crate::ray::Ray;
+use crate::ray::normal::normal;
 use crate::ray::perturbation::BorderHit;
 
 impl<S: AsRef<[Block]>> Mesh<S> {

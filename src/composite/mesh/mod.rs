@@ -6,6 +6,7 @@ mod cast;
 mod crossings;
 mod goal;
 mod hit;
+mod instance;
 mod interleaved;
 mod leaf;
 mod packet;
@@ -14,6 +15,7 @@ mod visit;
 
 pub use bytes::Aligned;
 pub use hit::MeshHit;
+pub use instance::MeshInstance;
 pub use source::Triangles;
 
 use crate::Error;

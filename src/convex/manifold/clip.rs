@@ -58,6 +58,15 @@ impl<R: Lanes> Extent<R> {
         }
     }
 
+    #[inline(always)]
+    pub fn of(corners: &[Corner<R>]) -> Self {
+        let (zero, no) = (Vector::ZERO, R::Mask::uniform(false));
+        let reach = Aabb { min: Vector::ZERO, max: Vector::ZERO };
+        let mut extent = Self { hub: zero, area: zero, edge: zero, reach, has_area: no };
+        extent.measure(corners, !no);
+        extent
+    }
+
     /// Where the face stands too steeply to the normal to have usable heights.
     #[inline(always)]
     pub fn is_steep(&self) -> R::Mask {
@@ -100,7 +109,7 @@ pub(super) struct Measures<R: Lanes> {
     pub thickness: R,
     bounds: Aabb<2, R>,
     is_clockwise: R::Mask,
-    has_area: R::Mask,
+    pub has_area: R::Mask,
     /// For a face that is one edge, a unit vector along it; zero if it has no length across the normal.
     along: Vector<2, R>,
     /// How far outside it a point still lies on it.

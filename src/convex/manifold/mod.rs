@@ -3,6 +3,7 @@
 pub(super) mod cache;
 mod clip;
 mod feature;
+pub(super) mod mosaic;
 pub(super) mod points;
 pub(super) mod question;
 mod reduce;
@@ -117,6 +118,15 @@ impl<const D: usize> Manifold<D> {
             }
             manifold
         }))
+    }
+
+    /// Makes a of b, and b of a.
+    pub(crate) fn exchange(&mut self) {
+        self.normal = -self.normal;
+        for point in &mut self.points {
+            (point.point_a, point.point_b, point.id) =
+                (point.point_b, point.point_a, point.id.rotate_left(32));
+        }
     }
 
     #[inline(always)]

@@ -24,10 +24,10 @@ pub(crate) struct Points<const D: usize, R: Lanes> {
 
 /// The contact's own axes about b's position, scaled by a power of two so that areas neither overflow nor vanish.
 #[derive(Default)]
-struct Axes<const D: usize, R: Lanes> {
-    origin: Vector<D, R>,
+pub(super) struct Axes<const D: usize, R: Lanes> {
+    pub(super) origin: Vector<D, R>,
     directions: [Vector<D, R>; 3],
-    scale: R,
+    pub(super) scale: R,
 }
 
 impl<const D: usize, R: Lanes> Axes<D, R> {
@@ -47,26 +47,26 @@ impl<const D: usize, R: Lanes> Axes<D, R> {
 
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn of(&self, offset: Vector<D, R>) -> Vector<3, R> {
+    pub(super) fn of(&self, offset: Vector<D, R>) -> Vector<3, R> {
         Vector::from_fn(inline!(|axis| self.directions[axis].dot(offset))) * self.scale
     }
 }
 
 /// What is known of each lane's patch besides its candidates. Lengths are scaled.
 #[derive(Default)]
-struct Patch<const D: usize, R: Lanes> {
-    axes: Axes<D, R>,
+pub(super) struct Patch<const D: usize, R: Lanes> {
+    pub(super) axes: Axes<D, R>,
     /// The contact's distance, and the most that a point may have.
-    least: R,
-    most: R,
+    pub(super) least: R,
+    pub(super) most: R,
     /// Nearer than this, two places are one.
-    slop: R,
+    pub(super) slop: R,
     /// How far from flat a face may be; not scaled.
     flatness: R,
     /// How far from flat the faces are.
-    thickness: R,
+    pub(super) thickness: R,
     /// Of a and of b.
-    centers: [Vector<2, R>; 2],
+    pub(super) centers: [Vector<2, R>; 2],
     /// How much larger b is than a.
     excess: R,
     left: u32,
@@ -87,13 +87,13 @@ impl<const D: usize, R: Lanes> Points<D, R> {
         in_own_frame::<R>(inline!(|| patch.clip::<CORNERS>(question, &mut candidates)));
         in_own_frame::<R>(inline!(|| {
             let mut ring = Ring::default();
-            patch.reducer(question, &candidates).reduce(&mut ring, 2 * (D - 1));
+            patch.reducer(patch.deepest(question), &candidates).reduce(&mut ring, 2 * (D - 1));
             in_own_frame::<R>(inline!(|| take(&Self::new(&patch, &ring))));
         }));
     }
 
     #[inline(always)]
-    fn new(patch: &Patch<D, R>, ring: &Ring<R>) -> Self {
+    pub(super) fn new(patch: &Patch<D, R>, ring: &Ring<R>) -> Self {
         let Axes { origin, directions: [x, y, normal], scale } = patch.axes;
         let (unscale, mut all) = (
             R::ONE / scale,
@@ -145,7 +145,7 @@ impl<const D: usize, R: Lanes> Points<D, R> {
 
 impl<const D: usize, R: Lanes> Patch<D, R> {
     #[inline(always)]
-    fn new(question: &Question<D>) -> Self {
+    pub(super) fn new(question: &Question<D>) -> Self {
         let (normal, distance) =
             question.of_contacts::<R>(inline!(|contact| contact.normal.padded(contact.distance)));
         let size_of = helper!(|side: usize| {
@@ -216,7 +216,7 @@ impl<const D: usize, R: Lanes> Patch<D, R> {
     /// Writes the face that each lane's first shape turns along the normal, or its second against it, with its rounding.
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn face(
+    pub(super) fn face(
         &mut self,
         question: &Question<D>,
         side: usize,
@@ -292,33 +292,39 @@ impl<const D: usize, R: Lanes> Patch<D, R> {
         }
     }
 
+    /// The contact's own point.
     #[inline(always)]
-    fn reducer<'a>(
+    fn deepest(&self, question: &Question<D>) -> Candidate<R> {
+        let point = question.of_contacts::<R>(inline!(|contact| contact.point_a.padded(0.0))).0;
+        let at = self.axes.of(point - self.axes.origin);
+        Candidate {
+            at: at.resized(),
+            height: at[2],
+            distance: self.least,
+            features: [feature::inside(); 2],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reducer<'a>(
         &self,
-        question: &Question<D>,
+        deepest: Candidate<R>,
         candidates: &'a [Candidate<R>],
     ) -> Reducer<'a, R> {
         let Self { ref axes, least, slop, centers: [of_a, of_b], .. } = *self;
         let is_a_smaller = self.excess.greater(R::ZERO);
-        let deepest = axes
-            .of(question.of_contacts::<R>(inline!(|contact| contact.point_a.padded(0.0))).0
-                - axes.origin);
         // A face that is only nearly flat touches with all of its corners. So do faces that do not touch at all.
         let touching = slop + self.thickness.lesser(self.flatness * axes.scale) * R::splat(2.0);
         Reducer {
             candidates,
-            deepest: Candidate {
-                at: deepest.resized(),
-                height: deepest[2],
-                distance: least,
-                features: [feature::inside(); 2],
-            },
+            deepest,
             centers: [
                 Vector::select(is_a_smaller, of_a, of_b),
                 Vector::select(is_a_smaller, of_b, of_a),
             ],
             touching: R::select(least.greater(touching), self.most, touching),
             slop,
+            is_alone: true,
         }
     }
 }

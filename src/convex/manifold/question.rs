@@ -3,7 +3,7 @@
 use crate::convex::solver::witness::Contact;
 use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
-use crate::shape::{Face, Kind, Outline, Posed, Support};
+use crate::shape::{Collider, Face, Kind, Outline, Posed, Support};
 
 /// What the points need of one body.
 #[derive(Clone, Copy)]
@@ -18,12 +18,18 @@ impl<'a, const D: usize> Side<'a, D> {
     #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(posed: &'a Posed<impl Support<D> + ?Sized, D>) -> Self {
-        let outline @ Outline { half_extents, radius, inner, .. } = posed.shape.outline();
-        Self {
-            pose: &posed.pose,
-            rows: [half_extents.padded(radius), inner.padded(outline.reach())],
-            kind: posed.shape.kind(),
-        }
+        Self::of_parts(&posed.pose, posed.shape.outline(), posed.shape.kind())
+    }
+
+    #[inline(always)]
+    pub(super) fn lowered(body: &Collider<'a, D>) -> Self {
+        Self::of_parts(body.pose, body.shape.outline, body.kind())
+    }
+
+    #[inline(always)]
+    fn of_parts(pose: &'a Pose<D>, outline: Outline<D>, kind: Kind) -> Self {
+        let Outline { half_extents, radius, inner, .. } = outline;
+        Self { pose, rows: [half_extents.padded(radius), inner.padded(outline.reach())], kind }
     }
 }
 

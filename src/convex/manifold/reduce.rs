@@ -62,6 +62,8 @@ pub(crate) struct Reducer<'a, R: Lanes> {
     pub touching: R,
     /// Nearer than this, two places are one.
     pub slop: R,
+    /// Whether no other patch bears the body, so that it tips onto points in the air.
+    pub is_alone: bool,
 }
 
 /// Twice the area of a triangle, positive if it is anticlockwise.
@@ -278,7 +280,7 @@ impl<R: Lanes> Reducer<'_, R> {
         // Two centres have no such rule, so each candidate is then tried as the second point.
         let mut seconds = self.candidates.iter();
         let mut attempt = 0;
-        while attempt < 9 {
+        while attempt < if self.is_alone { 9 } else { 3 } {
             let (centers, open) = match attempt % 3 {
                 0 => ([first, second], wanted[0] & wanted[1] & !(held[0] & held[1])),
                 1 => ([first; 2], wanted[0] & !held[0]),

@@ -1,0 +1,112 @@
+//! The convex body that a level is asked about.
+
+use core::cell::Cell;
+
+use crate::QueryError;
+use crate::convex::tolerance::tolerance;
+use crate::lanes::Lanes;
+use crate::math::{Aabb, Matrix, Pose, Vector};
+use crate::shape::{Collider, Posed, Proxy, Support};
+
+/// A body in a frame that has the world's axes and the body's first position, so that precision does not depend on where
+/// in the level it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Visitor<'a> {
+    pub shape: &'a dyn Support,
+    pub proxy: Proxy<'a, 3>,
+    pub pose: Pose,
+    axes: Matrix<3>,
+    /// A point well inside. It decides which side of a triangle the body is on.
+    pub center: Vector,
+    /// The frame's origin in the world.
+    pub origin: Vector,
+    /// A slop is twice what a convex query may be off by. This is the part that does not depend on the piece.
+    pub slop: f32,
+    /// Of any piece that had no answer.
+    error: &'a Cell<Option<QueryError>>,
+}
+
+impl<'a> Visitor<'a> {
+    /// Runs a query on a body. It fails if the body is not valid, or if some piece had no answer.
+    #[inline(always)]
+    pub fn with<T>(
+        body: &Posed<impl Support>,
+        query: impl FnOnce(&Visitor) -> T,
+    ) -> Result<T, QueryError> {
+        let error = Cell::new(None);
+        let found = query(&Visitor::new(&Collider::new(&body), &body.shape, &error)?);
+        error.get().map_or(Ok(found), Err)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn new(
+        body: &Collider<'a, 3>,
+        shape: &'a dyn Support,
+        error: &'a Cell<Option<QueryError>>,
+    ) -> Result<Self, QueryError> {
+        body.check()?;
+        let (outline, axes) = (&body.shape.outline, body.axes());
+        Ok(Self {
+            shape,
+            proxy: body.shape,
+            pose: Pose { position: Vector::ZERO, ..*body.pose },
+            axes,
+            center: axes.apply(outline.inner),
+            origin: body.pose.position,
+            slop: 2.0 * tolerance(outline.size(), outline.reach()),
+            error,
+        })
+    }
+
+    /// The same body at another pose in the same frame.
+    pub fn at(&self, pose: Pose) -> Self {
+        let axes = Collider::lowered(self.proxy, &pose).axes();
+        Self { pose, axes, center: axes.apply(self.proxy.outline.inner) + pose.position, ..*self }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn moved(&self, by: Vector) -> Self {
+        let pose = Pose { position: self.pose.position + by, ..self.pose };
+        Self { pose, center: self.center + by, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn collider(&self) -> Collider<'_, 3> {
+        Collider::lowered(self.proxy, &self.pose)
+    }
+
+    #[inline(always)]
+    pub fn radius(&self) -> f32 {
+        self.proxy.outline.radius
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> f32 {
+        self.proxy.outline.size()
+    }
+
+    /// An answer, or nothing where there is an error, which is kept for the end.
+    #[inline(always)]
+    pub fn noted<T: Default>(&self, answer: Result<T, QueryError>) -> T {
+        answer.inspect_err(|&error| self.error.set(Some(error))).unwrap_or_default()
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn bounds(&self) -> Aabb {
+        self.collider().bounds(self.shape, || self.axes)
+    }
+
+    /// The farthest point against a unit vector.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn lowest(&self, normal: Vector) -> Vector {
+        let core = self.proxy.support(self.axes.apply_inverse(-normal), true);
+        self.axes.apply(core) + (self.pose.position - normal * self.radius())
+    }
+
+    /// How far apart two bodies may be before the visitor's contacts are of no use.
+    #[inline(always)]
+    pub fn surroundings(&self, max_distance: f32) -> Aabb {
+        self.bounds().grown(max_distance.larger(0.0) + self.slop)
+    }
+}
