@@ -1,6 +1,7 @@
 //! Compiles the timing loops for libccd, Jolt and Box3D. `../run` sets the paths and the instruction level.
 
-use std::{env, error::Error, fs};
+use std::path::{Path, PathBuf};
+use std::{env, error::Error, fs, io};
 
 fn compiler(file: &str) -> cc::Build {
     let mut build = cc::Build::new();
@@ -9,12 +10,29 @@ fn compiler(file: &str) -> cc::Build {
     build
 }
 
+fn find_sources(path: PathBuf, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_for_each(|entry| find_sources(entry?.path(), found));
+    }
+    found.extend(path.extension().is_some_and(|extension| extension == "cpp").then_some(path));
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=native");
     println!("cargo::rerun-if-env-changed=JOLT_DIR");
     println!("cargo::rerun-if-env-changed=LIBCCD_DIR");
     let jolt = env::var("JOLT_DIR").map_err(|_| "JOLT_DIR is not set: build with ../run")?;
-    compiler("native/jolt.cpp").include(jolt).compile("glue_jolt");
+    compiler("native/jolt.cpp").include(&jolt).compile("glue_jolt");
+
+    // As one unit, Jolt compiles soonest and is optimised across its files. Two of those define the same static.
+    let (whole, mut sources) = (format!("{}/jolt.cpp", env::var("OUT_DIR")?), Vec::new());
+    find_sources(Path::new(&jolt).join("Jolt"), &mut sources)?;
+    sources.retain(|path| !path.ends_with("Character.cpp"));
+    sources.sort();
+    let includes = sources.iter().map(|path| format!("#include {path:?}\n"));
+    fs::write(&whole, includes.collect::<String>())?;
+    compiler("native/jolt_levels.cpp").file(whole).include(&jolt).compile("jolt");
 
     println!("cargo::rerun-if-env-changed=BOX3D_DIR");
     let box3d = env::var("BOX3D_DIR").map_err(|_| "BOX3D_DIR is not set: build with ../run")?;

@@ -6,6 +6,7 @@
 mod chart;
 #[cfg(feature = "corners")]
 mod corners;
+mod levels;
 mod options;
 mod pairs;
 mod rays;
@@ -33,6 +34,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     let svg = options.svg.as_ref().map(create).transpose()?;
     let mut rows = if cfg!(feature = "rays") { rays::measure(&options)? } else { Vec::new() };
     rows.extend(pairs::measure(&options));
+    if cfg!(feature = "level") {
+        rows.extend(levels::measure(&options)?);
+    }
     if rows.is_empty() {
         return Err("no row matches --group and --workload".into());
     }

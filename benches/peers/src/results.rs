@@ -29,7 +29,7 @@ impl Level {
 }
 
 /// The groups that have a target: its ratio at the widest SIMD, and whether the group is a batch.
-const TARGETS: [(&str, f64, bool); 20] = [
+const TARGETS: [(&str, f64, bool); 22] = [
     ("overlap-single", 2.0, false),
     ("overlap-batch", 12.0, true),
     ("overlap-batch-hull", 5.0, true),
@@ -44,6 +44,8 @@ const TARGETS: [(&str, f64, bool); 20] = [
     ("manifold-single", 1.0, false),
     ("manifold-kept", 3.0, true),
     ("manifold-kept-single", 1.0, false),
+    ("level-rest", 2.0, false),
+    ("level-sweep", 3.0, false),
     ("cramer-batch", 15.0, true),
     ("mesh-random-closest", 2.5, true),
     ("mesh-random-any", 2.0, true),

@@ -2,6 +2,7 @@
 
 mod corners;
 mod geometry;
+pub mod level;
 mod pool;
 mod random;
 pub mod worlds;

@@ -140,6 +140,13 @@ extern "C" fn parry_world(
     space::worlds::route(task, index, world, items).map(Box::new)
 }
 
+#[cfg(feature = "corners")]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn parry_level(level: &workloads::level::Level) -> Box<Route> {
+    // SAFETY: the caller's slices outlive the call.
+    Box::new(unsafe { space::levels::route(level) })
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn parry_name(route: &Route) -> *const c_char {
     route.name.as_ptr()

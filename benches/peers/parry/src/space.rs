@@ -12,6 +12,9 @@ use crate::workloads::{Body, Kind, hulls};
 
 solids!($ ConvexPolyhedron, Cuboid, Cylinder, Cone, #[cfg(feature = "corners")] Triangle);
 
+#[cfg(feature = "corners")]
+#[path = "levels.rs"]
+pub mod levels;
 #[path = "pairs.rs"]
 pub mod pairs;
 #[cfg(feature = "corners")]

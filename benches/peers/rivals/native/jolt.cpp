@@ -7,6 +7,8 @@
 #include <Jolt/Geometry/AABox.h>
 #include <Jolt/Geometry/ConvexSupport.h>
 #include <Jolt/Geometry/EPAPenetrationDepth.h>
+// Under another name than the whole library's copy, and in this unit, so that it can be inlined.
+#define OrientedBox InlinedOrientedBox
 #include <Jolt/Geometry/OrientedBox.cpp>
 
 namespace {

@@ -8,6 +8,7 @@ use std::ffi::{CStr, c_char, c_void};
 
 use workloads::{
     Body, Kind, Pair, Query, hulls,
+    level::Level,
     worlds::{Task, World},
 };
 
@@ -35,6 +36,12 @@ unsafe extern "C" {
     fn jolt_contact(scene: Scene, answers: *mut f32);
     fn jolt_rounded_contact(scene: Scene, answers: *mut f32);
 
+    fn jolt_level_new(level: &Level) -> Scene;
+    fn jolt_level_free(scene: Scene);
+    fn jolt_level_manifolds(scene: Scene, answers: *mut f32);
+    fn jolt_level_sweep(scene: Scene, answers: *mut f32);
+    fn jolt_level_rounded_sweep(scene: Scene, answers: *mut f32);
+
     fn box3d_new(bodies: *const Body, count: usize, pool: *const Points) -> Scene;
     fn box3d_free(scene: Scene);
     fn box3d_kept_manifold(scene: Scene, answers: *mut f32);
@@ -54,6 +61,7 @@ unsafe extern "C" {
         count: usize,
     ) -> Scene;
     safe fn parry_world(task: Task, index: usize, world: World, items: usize) -> Scene;
+    fn parry_level(level: &Level) -> Scene;
     fn parry_name(route: Scene) -> *const c_char;
     fn parry_pass(route: Scene, answers: *mut f32, count: usize);
     fn parry_free(route: Scene);
@@ -99,13 +107,44 @@ impl Rival {
         assert!(bodies.iter().all(|body| body.hull < pool.len()));
         // SAFETY: each body's hull is in the pool, and the callee keeps only the static points.
         let scene = unsafe { (library.new)(bodies.as_ptr(), bodies.len(), pool.as_ptr()) };
-        let (owned, count) = (Owned(scene, library.free), frames[0].len());
+        let owned = Owned(scene, library.free);
+        (!scene.is_null()).then(|| Self::native(name, owned, pass, frames[0].len()))
+    }
+
+    fn native(name: &'static str, owned: Owned, pass: Pass, count: usize) -> Self {
         let answer = move |answers: &mut [f32]| {
             assert_eq!(answers.len(), count);
-            // SAFETY: the pass belongs to the scene's library, and writes one answer a pair.
+            // SAFETY: the pass belongs to the scene's library, and writes one answer an item.
             unsafe { pass(owned.scene(), answers.as_mut_ptr()) }
         };
-        (!scene.is_null()).then(|| Self { name, answer: Box::new(answer) })
+        Self { name, answer: Box::new(answer) }
+    }
+
+    /// Jolt's modes and parry, for bodies on a level.
+    ///
+    /// # Safety
+    ///
+    /// The level's slices must still be there. Nothing of them is kept.
+    pub unsafe fn on_level(level: &Level) -> Vec<Self> {
+        let modes: &[(_, Pass)] = match level.margin < 0.0 {
+            true => &[("jolt", jolt_level_sweep), ("jolt-rounded", jolt_level_rounded_sweep)],
+            false => &[("jolt", jolt_level_manifolds)],
+        };
+        // SAFETY: the caller says so.
+        unsafe {
+            let jolt = modes.iter().map(|&(name, pass)| {
+                Self::native(
+                    name,
+                    Owned(jolt_level_new(level), jolt_level_free),
+                    pass,
+                    level.bodies.get().len(),
+                )
+            });
+            jolt.chain(Self::parry(|index| {
+                if index == 0 { parry_level(level) } else { std::ptr::null_mut() }
+            }))
+            .collect()
+        }
     }
 
     /// The routes that `load` gives for the indices from zero, up to the first null.

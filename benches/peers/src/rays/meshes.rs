@@ -164,7 +164,7 @@ fn models(options: &Options) -> Result<Vec<Named>, Box<dyn Error>> {
 }
 
 /// The `v` and `f` lines of an OBJ file, with polygons cut into fans.
-fn read_obj(path: &Path) -> Result<Vec<Triangle>, Box<dyn Error>> {
+pub fn read_obj(path: &Path) -> Result<Vec<Triangle>, Box<dyn Error>> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for line in String::from_utf8_lossy(&fs::read(path)?).lines() {
         match line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()

@@ -3,9 +3,11 @@
 mod cramer;
 mod embree;
 mod meshes;
-mod workloads;
+pub mod workloads;
 
 use std::error::Error;
+
+pub use meshes::read_obj;
 
 use crate::{options::Options, results::Row};
 
