@@ -50,11 +50,13 @@ impl Support for Carried<'_> {
     }
 }
 
+type Flow = Result<ControlFlow<()>, QueryError>;
+
 /// Visits those of a composite's pieces that may reach into a box in the world, as bodies in its own frame.
 fn parts(
     composite: &Posed<&dyn Composite>,
     near: Aabb,
-    visit: &mut dyn FnMut(u32, Posed<&dyn Support>) -> Result<ControlFlow<()>, QueryError>,
+    visit: &mut dyn FnMut(u32, Posed<&dyn Support>) -> Flow,
 ) -> Result<(), QueryError> {
     let whole = composite.world_bounds()?;
     let shared = Aabb { min: near.min.larger(whole.min), max: near.max.lesser(whole.max) };

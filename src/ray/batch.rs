@@ -150,8 +150,8 @@ fn solve_all<'a, R: Lanes, P: Patch + 'a, A: Side<'a, Ray>>(
     if rest.len() >= FEW {
         solve_run::<R, P>(rays, patches, whole, rest);
     } else {
-        for (index, hit) in rest.chunks_exact_mut(1).enumerate() {
-            solve_run::<f32, P>(rays, patches, whole + index, hit);
+        for (index, hit) in rest.iter_mut().enumerate() {
+            solve_run::<f32, P>(rays, patches, whole + index, core::slice::from_mut(hit));
         }
     }
 }

@@ -181,7 +181,7 @@ pub(super) fn trace<R: Lanes, G: Goal, F: Filter>(
             flight.stack[..FLOOR].fill(i32::MAX as u32);
         }
         while first < job.rays.len()
-            && scatter.load(job, first, Some(spacing).filter(|_| first >= least.end))
+            && scatter.load(job, first, (first >= least.end).then_some(spacing))
         {
             while !scatter.launch() {
                 scatter.round(job);

@@ -6,7 +6,7 @@ use memchr::memchr_iter;
 use crate::formats::{Fault, Result, memory};
 
 /// In order of preference. A space stands for any run of spaces and tabs.
-pub const SEPARATORS: [u8; 4] = [b';', b'\t', b',', b' '];
+pub const SEPARATORS: [u8; 4] = *b";\t, ";
 
 /// The most cells in a row, which is also a spreadsheet's limit.
 pub const MAX_CELLS: usize = 16_384;
