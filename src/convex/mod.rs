@@ -18,6 +18,7 @@ mod point;
 mod solver;
 mod sweep;
 pub(crate) mod tolerance;
+pub(crate) mod triangles;
 
 pub use batch::pairs::{Indexed, OneToMany, Pairs, Zipped};
 pub use cast::ShapeHit;

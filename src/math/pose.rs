@@ -34,6 +34,14 @@ impl<const D: usize, R: Lanes> Pose<D, R> {
         self.rotation.apply(point) + self.position
     }
 
+    /// The same in every lane.
+    #[inline(always)]
+    pub(crate) fn splat(pose: &Pose<D>) -> Self {
+        let [x, y, z, w] = pose.rotation.to_quaternion();
+        let rotation = Rotation::from_parts([R::splat(x), R::splat(y), R::splat(z), R::splat(w)]);
+        Self { position: Vector::splat(pose.position), rotation }
+    }
+
     /// Takes a point from the world to the shape's own frame.
     #[inline(always)]
     pub fn apply_inverse(&self, point: Vector<D, R>) -> Vector<D, R> {

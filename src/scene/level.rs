@@ -46,7 +46,7 @@ impl<S: Support> Level for Chosen<'_, '_, S> {
         let stopped = self.scene.index.tree.overlapping(&near, |slot| {
             match self.item(slot).map(|item| item.body.parts()) {
                 None => Continue(()),
-                Some(Ok(shape)) => visit(&Part::whole(slot as u32, shape, body)),
+                Some(Ok(shape)) => Part::whole(slot as u32, shape, body, &mut *visit),
                 Some(Err(posed)) => {
                     Part::new(slot as u32, &posed.pose, body).within(posed.shape, bounds, visit)
                 }
@@ -60,14 +60,14 @@ impl<S: Support> Level for Chosen<'_, '_, S> {
         body.noted(self.scene.index.tree.along(&in_world, half_extents + rounding(body), |slot| {
             match self.item(slot).map(|item| item.body.parts()) {
                 None => {}
-                Some(Ok(shape)) => own.max = visit(&Part::whole(slot as u32, shape, body)),
+                Some(Ok(shape)) => own.max = Part::whole(slot as u32, shape, body, &mut *visit),
                 Some(Err(posed)) => {
                     Part::new(slot as u32, &posed.pose, body).along(
                         posed.shape,
                         &{ own },
                         half_extents,
-                        &mut |piece| {
-                            own.max = visit(piece);
+                        &mut |part, number, piece| {
+                            own.max = visit(part, number, piece);
                             own.max
                         },
                     );

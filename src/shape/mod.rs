@@ -42,7 +42,7 @@ pub use outline::Outline;
 pub use prepared::{Checked, Preparation, Prepared};
 pub use primitive::{Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Point, Sphere};
 pub(crate) use primitive_face::{LEAST_FACING, PrimitiveFace};
-pub(crate) use proxy::Proxy;
+pub(crate) use proxy::{Farthest, Proxy, Repeated};
 pub use simplex::{Segment, Triangle};
 #[cfg(feature = "serde")]
 pub use stored::OwnedShape;

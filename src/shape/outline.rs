@@ -48,6 +48,12 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
         Self::new(sum / R::splat(2.0 * D as f32), bounds)
     }
 
+    /// The same in every lane.
+    #[inline(always)]
+    pub(crate) fn splat(&Outline { half_extents, radius, inner, center }: &Outline<D>) -> Self {
+        Self { half_extents: Vector::splat(half_extents), radius: R::splat(radius), inner: Vector::splat(inner), center: Vector::splat(center) }
+    }
+
     /// The outline of one shape a lane.
     #[inline(always)]
     pub(crate) fn gather(outline: impl Fn(usize) -> Outline<D>) -> Self {

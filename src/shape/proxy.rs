@@ -1,6 +1,8 @@
 //! Shapes as plain data, so that a query is compiled once and not for each pair of types.
 
 use super::kind::{Kind, Kinds};
+use super::simplex::farthest_of;
+use super::support::ask_each;
 use super::{Outline, Posed, Support};
 use crate::lanes::{Lanes, Mask};
 use crate::math::{Rotation, Vector};
@@ -23,6 +25,28 @@ impl<const D: usize, R: Lanes> dyn Farthest<D, R> + '_ {
 impl<const D: usize, S: Support<D> + ?Sized> Farthest<D, f32> for &Posed<S, D> {
     fn along(&self, x: f32, y: f32, z: f32, _: u32) -> Vector<D> {
         self.shape.support(Vector([x, y, z]).resized())
+    }
+}
+
+/// One shape in every lane.
+pub(crate) struct Repeated<'a>(pub &'a dyn Support);
+
+impl<R: Lanes> Farthest<3, R> for Repeated<'_> {
+    fn along(&self, x: R, y: R, z: R, wanted: u32) -> Vector<3, R> {
+        /// Up to so many points, all lanes taking each at once beats a search for each lane.
+        const FEW_POINTS: usize = 64;
+        let (direction, mut found) = (Vector([x, y, z]), Vector::ZERO);
+        if R::WIDTH == 1 {
+            return Vector::splat(self.0.support(direction.lane(0)));
+        }
+        match self.0.hull_points().filter(|points| points.len() <= FEW_POINTS) {
+            Some([first, rest @ ..]) => R::enter(inline!(|| {
+                let point = helper!(|point: &[f32; 3]| Vector::splat(Vector(*point)));
+                found = farthest_of(point(first), rest.iter().map(point), direction);
+            })),
+            _ => ask_each(|_| &self.0, &direction, wanted, &mut found),
+        }
+        found
     }
 }
 

@@ -38,14 +38,33 @@ impl<const D: usize> Triangle<D> {
     }
 }
 
+impl Triangle {
+    /// The support point of one triangle a lane.
+    #[inline(always)]
+    pub(crate) fn farthest<R: Lanes>([first, rest @ ..]: &[Vector<3, R>; 3], direction: Vector<3, R>) -> Vector<3, R> {
+        farthest(first, rest, direction)
+    }
+
+    #[inline(always)]
+    pub(crate) fn outline_of<R: Lanes>(corners: &[Vector<3, R>; 3]) -> Outline<3, R> {
+        outline(corners)
+    }
+}
+
 #[inline(always)]
 pub(super) fn farthest<const D: usize, R: Lanes>(
     &first: &Vector<D, R>,
     rest: &[Vector<D, R>],
     direction: Vector<D, R>,
 ) -> Vector<D, R> {
+    farthest_of(first, rest.iter().copied(), direction)
+}
+
+/// The first of the points that are farthest along a direction.
+#[inline(always)]
+pub(super) fn farthest_of<const D: usize, R: Lanes>(first: Vector<D, R>, rest: impl Iterator<Item = Vector<D, R>>, direction: Vector<D, R>) -> Vector<D, R> {
     let (mut best, mut best_height) = (first, first.dot(direction));
-    for &vertex in rest {
+    for vertex in rest {
         let height = vertex.dot(direction);
         best = Vector::select(height.greater(best_height), vertex, best);
         best_height = height.larger(best_height);

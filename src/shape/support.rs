@@ -117,7 +117,7 @@ pub trait Support<const D: usize = 3> {
 
 /// Out of line, the lanes stay in memory. In registers, each change of one would wait for a store.
 #[inline(never)]
-fn ask_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
+pub(super) fn ask_each<'a, const D: usize, R: Lanes, S: Support<D> + 'a>(
     shape: impl Fn(usize) -> &'a S,
     directions: &Vector<D, R>,
     wanted: u32,

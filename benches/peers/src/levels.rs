@@ -132,6 +132,8 @@ fn on_ground(
             Kind::Cylinder => Cylinder { radius, half_height }.into(),
             _ => hull.into(),
         };
+        // Each kind has its own numbers, so that leaving one out changes no other.
+        let rng = &mut Rng::with_seed(kind as u64);
         let drops: Vec<_> = (0..BODIES).map(|_| dropped(rng, level, shape, size)).collect();
         for (group, task) in
             [("level-rest", "rest"), ("level-sweep", "drop"), ("level-sweep", "step")]

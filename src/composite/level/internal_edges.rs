@@ -3,7 +3,8 @@
 //! A normal is a *ghost* if another piece, the *riser*, passes through the contact's point and rises along it: the way
 //! out of the one piece then leads into the other.
 
-use super::near::{Near, Stance, along};
+use super::facet::Stance;
+use super::near::{Near, along};
 use super::visitor::Visitor;
 use crate::convex::Contact;
 use crate::lanes::Lanes;
@@ -18,7 +19,12 @@ impl Near<'_> {
         stance: &Stance,
         max_distance: f32,
     ) -> Option<(Contact, bool)> {
-        let contact = self.contact(body, max_distance, stance.normal)?;
+        self.sided(body, stance, self.contact(body, max_distance, stance.normal)?)
+    }
+
+    /// The same from the true contact.
+    #[inline(never)]
+    pub(super) fn sided(&self, body: &Visitor, stance: &Stance, contact: Contact) -> Option<(Contact, bool)> {
         if !self.lacks(contact.normal) {
             return Some((contact, true));
         } else if contact.distance >= -self.slop {

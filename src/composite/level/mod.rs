@@ -4,11 +4,13 @@
 //! pieces, is then told by place, so no links between pieces are stored, and they may belong to different items.
 
 mod facet;
+mod first_touch;
 mod internal_edges;
 mod manifolds;
 mod near;
 mod overlap;
 mod planes;
+mod sieve;
 mod source;
 mod surroundings;
 mod sweep;

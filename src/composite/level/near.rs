@@ -1,9 +1,8 @@
 //! One piece in a visitor's frame, and the questions that it is asked alone.
 
-use super::facet::Facet;
+use super::facet::{Facet, Stance};
 use super::visitor::Visitor;
 use crate::convex::{Contact, Impact, Motion, lowered};
-use crate::lanes::Lanes;
 use crate::math::{Pose, Vector};
 use crate::shape::{Collider, Posed, Support, Triangle};
 
@@ -49,16 +48,6 @@ pub(crate) struct Near<'a> {
     pub(super) form: Form<'a>,
 }
 
-/// How a body stands over a triangle's plane.
-#[derive(Clone, Copy)]
-pub(super) struct Stance {
-    /// Zero for a piece that has no plane.
-    pub normal: Vector,
-    pub lowest: Vector,
-    /// The lowest point's height, which no distance to the piece is under.
-    pub gap: f32,
-}
-
 /// A contact with its point on the piece.
 #[inline(always)]
 pub(super) fn along(normal: Vector, point_a: Vector, distance: f32) -> Contact {
@@ -82,17 +71,10 @@ impl Near<'_> {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(never)]
     pub(super) fn stance(&self, body: &Visitor) -> Stance {
-        match self.facet().filter(|facet| facet.has_area()) {
-            Some(facet) => {
-                let normal = facet.normal_for(body.center);
-                let lowest = body.lowest(normal);
-                Stance { normal, lowest, gap: lowest.dot(normal) - facet.top(normal) }
-            }
-            None => Stance { normal: Vector::ZERO, lowest: body.center, gap: f32::NEG_INFINITY },
-        }
+        let none = Stance { normal: Vector::ZERO, lowest: body.center, gap: f32::NEG_INFINITY };
+        self.facet().map_or(none, |facet| facet.stance(body))
     }
 
     /// Whether the piece has one side, and the body's centre is on the other.
@@ -107,27 +89,16 @@ impl Near<'_> {
         self.facet().is_some_and(|facet| facet.is_one_sided && facet.front.dot(normal) < -1e-3)
     }
 
-    /// Whether the body meets the triangle so far from its edges that the plane's contact is the triangle's.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn is_face_on(&self, body: &Visitor, stance: &Stance) -> bool {
-        let depth = (-stance.gap - body.radius()).larger(0.0);
-        self.facet().is_some_and(|facet| facet.is_under(stance.lowest, depth))
-            && (depth == 0.0 || self.is_pierced(body, stance, depth))
+    /// Whether an impact is on a side that the piece has.
+    #[inline(always)]
+    pub(super) fn is_felt(&self, body: &Visitor, impact: &Impact) -> bool {
+        impact.at_start || !(self.faces_away(body) || self.lacks(impact.contact.normal))
     }
 
-    /// Whether the line from the body's centre to its lowest point goes through the triangle, `margin` from its edges.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn is_pierced(
-        &self,
-        body: &Visitor,
-        &Stance { normal, lowest, gap }: &Stance,
-        margin: f32,
-    ) -> bool {
-        let share = -gap / (body.center - lowest).dot(normal);
-        (0.0..=1.0).contains(&share)
-            && self.facet().is_some_and(|facet| {
-                facet.is_under(lowest + (body.center - lowest) * share, margin)
-            })
+    /// See [`Facet::is_pierced`].
+    #[inline(never)]
+    pub(super) fn is_pierced(&self, body: &Visitor, stance: &Stance, margin: f32) -> bool {
+        self.facet().is_some_and(|facet| facet.is_pierced(body, stance, margin))
     }
 
     /// Whether a point is sure to be farther than `distance` from the piece, by a quick test.

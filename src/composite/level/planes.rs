@@ -8,7 +8,7 @@ use super::surroundings::{Entry, Surroundings, Verdict};
 use super::visitor::Visitor;
 use super::way_out::WayOut;
 use crate::convex::Contact;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Widest};
 use crate::math::Vector;
 
 pub(super) const PLANES: usize = 16;
@@ -157,16 +157,14 @@ impl<'a> Planes<'a> {
     #[inline(never)]
     pub fn find(&mut self, around: &mut Surroundings<'a>) {
         let (body, max_distance) = (around.body, around.max_distance);
-        around.gather(|Entry { piece, verdict, .. }, stance| {
-            if stance.gap <= max_distance + 0.25 * piece.slop
-                && piece.is_face_on(body, stance)
-                && !piece.faces_away(body)
-                && self.hiding(piece).is_none()
-            {
+        around.gather(|piece, stance| {
+            if stance.gap <= max_distance + 0.25 * piece.slop && self.hiding(piece).is_none() {
                 self.insert(Plane::new(piece, &stance.contact()));
-                verdict.set(Verdict::Real);
             }
         });
+        if Widest::WIDTH > 1 {
+            around.ask_together(|piece| self.hiding(piece).is_none());
+        }
         let mut deepest_ghost = None::<(Near, f32)>;
         for pass in 0..4 {
             self.has_lost = false;
@@ -207,7 +205,7 @@ impl<'a> Planes<'a> {
             Verdict::Far => {}
             _ if self.hiding(piece).is_some() => {}
             Verdict::Ghost(_, distance) => return Some(distance),
-            _ => match around.touch(piece, around.body, around.max_distance) {
+            known => match around.judged(piece, around.body, around.max_distance, known) {
                 None => verdict.set(Verdict::Far),
                 Some((contact, true)) => {
                     verdict.set(Verdict::Real);
@@ -399,11 +397,17 @@ impl Surroundings<'_> {
         body: &Visitor,
         max_distance: f32,
     ) -> Option<(Contact, bool)> {
+        self.judged(piece, body, max_distance, Verdict::Unasked)
+    }
+
+    #[inline(never)]
+    fn judged(&self, piece: &Near, body: &Visitor, max_distance: f32, known: Verdict) -> Option<(Contact, bool)> {
         let stance = piece.stance(body);
-        if stance.gap > max_distance + piece.slop {
-            return None;
-        }
-        let (mut contact, is_shortest) = piece.sided_contact(body, &stance, max_distance)?;
+        let (mut contact, is_shortest) = match known {
+            _ if stance.gap > max_distance + piece.slop => return None,
+            Verdict::Apart(normal, point, distance) => piece.sided(body, &stance, along(normal, point, distance))?,
+            _ => piece.sided_contact(body, &stance, max_distance)?,
+        };
         let riser = &|contact: &Contact| {
             let mut found = None;
             self.any(Some(piece.spot(contact)), &mut |Entry { piece: other, .. }| {

@@ -9,11 +9,12 @@ use crate::composite::{Composite, Piece};
 use crate::convex::tolerance::tolerance;
 use crate::math::{Aabb, Matrix, Pose, Rotation, Vector};
 use crate::ray::Ray;
-use crate::shape::{Posed, Support};
+use crate::shape::{Posed, Support, Triangle};
 
-pub(crate) type Within<'v, 'a> = &'v mut dyn FnMut(&Near<'a>) -> ControlFlow<()>;
-/// Returns the `d` past which nothing more is wanted.
-pub(crate) type Along<'v, 'a> = &'v mut dyn FnMut(&Near<'a>) -> f32;
+/// Takes a piece with its item and its number.
+pub(crate) type Within<'v, 'a> = &'v mut dyn FnMut(&Part, u32, &Piece<'a>) -> ControlFlow<()>;
+/// Returns the `d` past which nothing more is wanted, which is negative for nothing at all.
+pub(crate) type Along<'v, 'a> = &'v mut dyn FnMut(&Part, u32, &Piece<'a>) -> f32;
 
 /// All that a body can meet. Boxes and rays are in the visitor's frame.
 pub(crate) trait Level {
@@ -38,7 +39,7 @@ pub(crate) struct Part {
     turn: Option<(Rotation, Matrix<3>)>,
     /// The visitor's origin in the item's frame.
     origin: Vector,
-    slop: f32,
+    pub(super) slop: f32,
 }
 
 impl Part {
@@ -52,10 +53,10 @@ impl Part {
         Self { item, turn, origin, slop: body.slop + f32::EPSILON * origin.max_norm() }
     }
 
-    /// An item that is one convex shape.
-    pub fn whole<'a>(item: u32, shape: &'a Posed<impl Support>, body: &Visitor) -> Near<'a> {
-        let pose = Pose { position: shape.pose.position - body.origin, ..shape.pose };
-        Self::solid(Name { item, piece: WHOLE }, Posed { pose, shape: &shape.shape }, body.slop)
+    /// Shows `visit` an item that is one convex shape.
+    #[inline(always)]
+    pub fn whole<'a, T>(item: u32, shape: &'a Posed<impl Support>, body: &Visitor, visit: impl FnOnce(&Part, u32, &Piece<'a>) -> T) -> T {
+        visit(&Self::new(item, &Pose::IDENTITY, body), WHOLE, &Piece::Solid(Posed { pose: shape.pose, shape: &shape.shape }))
     }
 
     #[inline(never)]
@@ -72,23 +73,26 @@ impl Part {
         self.turn.as_ref().map_or(own - self.origin, |(_, axes)| axes.apply(own - self.origin))
     }
 
+    #[inline(always)]
+    pub(super) fn name(&self, piece: u32) -> Name {
+        Name { item: self.item, piece }
+    }
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn near<'a>(&self, number: u32, piece: Piece<'a>) -> Near<'a> {
-        let name = Name { item: self.item, piece: number };
+    pub(super) fn corners(&self, &Triangle { vertices: [a, b, c] }: &Triangle) -> [Vector; 3] {
+        [self.point(a), self.point(b), self.point(c)]
+    }
+
+    #[inline(never)]
+    pub(super) fn near<'a>(&self, number: u32, piece: &Piece<'a>) -> Near<'a> {
+        let name = self.name(number);
         match piece {
             Piece::Triangle(triangle) | Piece::OneSided(triangle) => {
-                let [a, b, c] = triangle.vertices;
-                let [a, b, c] = [self.point(a), self.point(b), self.point(c)];
-                let reach = a.abs().larger(b.abs()).larger(c.abs()).most();
-                let facet = Facet::new([a, b, c], matches!(piece, Piece::OneSided(_)));
-                Near {
-                    name,
-                    slop: self.slop + 2.0 * tolerance(0.0, reach),
-                    form: Form::Facet(facet),
-                }
+                let facet = Facet::new(self.corners(triangle), matches!(piece, Piece::OneSided(_)));
+                Near { name, slop: facet.slop(self.slop), form: Form::Facet(facet) }
             }
-            Piece::Solid(Posed { pose, shape }) => {
+            &Piece::Solid(Posed { pose, shape }) => {
                 let rotation = self
                     .turn
                     .map_or(pose.rotation, |(turn, _)| (turn * pose.rotation).normalized());
@@ -126,7 +130,7 @@ impl Part {
         let (Ray { origin, .. }, half) =
             self.own(&Ray::new(bounds.center(), Vector::ZERO), bounds.half_extents());
         let near = Aabb { min: origin - half, max: origin + half };
-        composite.pieces(&near, &mut |number, piece| visit(&self.near(number, piece)))
+        composite.pieces(&near, &mut |number, piece| visit(self, number, &piece))
     }
 
     #[inline(always)]
@@ -138,9 +142,7 @@ impl Part {
         visit: Along<'_, 'a>,
     ) {
         let (ray, half) = self.own(ray, half_extents);
-        let _ = composite.pieces_along(&ray, half, &mut |number, piece| match visit(
-            &self.near(number, piece),
-        ) {
+        let _ = composite.pieces_along(&ray, half, &mut |number, piece| match visit(self, number, &piece) {
             until if until < 0.0 => Break(()),
             until => Continue(until),
         });

@@ -3,9 +3,12 @@
 use core::cell::Cell;
 use core::ops::ControlFlow::{self, Break, Continue};
 
-use super::near::{Near, Stance};
+use super::facet::Stance;
+use super::near::Near;
+use super::sieve::{Mesh, Sieve};
 use super::source::Level;
 use super::visitor::Visitor;
+use crate::convex::{Contact, triangles};
 use crate::math::{Aabb, Vector};
 
 /// So many are kept. Where there are more, the level is asked again for each pass.
@@ -15,6 +18,8 @@ const KEPT: usize = 40;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
     Unasked,
+    /// The true contact's normal, point and distance, yet to be judged.
+    Apart(Vector, Vector, f32),
     /// Farther than is wanted.
     Far,
     /// Its normal is the surface's.
@@ -57,25 +62,49 @@ impl<'a> Surroundings<'a> {
     }
 
     #[inline(always)]
-    fn entry(&self, piece: &Near<'a>) -> Option<(Entry<'a>, Stance)> {
-        let stance = piece.stance(self.body);
-        let is_far = stance.gap > self.reach + piece.slop;
-        (!is_far).then(|| {
-            (Entry { piece: *piece, gap: stance.gap, verdict: Cell::new(Verdict::Unasked) }, stance)
-        })
+    fn entry(&self, piece: Near<'a>) -> Option<Entry<'a>> {
+        let gap = piece.stance(self.body).gap;
+        (gap <= self.reach + piece.slop || gap.is_nan()).then(|| Entry { piece, gap, verdict: Cell::new(Verdict::Unasked) })
     }
 
-    /// The first pass.
+    /// The first pass. `visit` is shown the triangles that the body meets face on.
     #[inline(always)]
-    pub fn gather(&mut self, mut visit: impl FnMut(&Entry<'a>, &Stance)) {
-        let (level, body, bounds) = (self.level, self.body, self.bounds);
-        let _ = level.within(body, &bounds, &mut |piece| {
-            if let Some((entry, stance)) = self.entry(piece) {
-                visit(&entry, &stance);
-                self.are_all_kept &= self.kept.push(entry).is_ok();
+    pub fn gather(&mut self, mut visit: impl FnMut(&Near<'a>, &Stance)) {
+        let Self { level, body, bounds, reach, .. } = *self;
+let mut sieve = Sieve::new();
+        let mesh = &Mesh { translation: Vector::ZERO, reach };
+        let passed = &mut |piece: &Near<'a>, stance: &Stance, is_face_on| {
+            if is_face_on {
+                visit(piece, stance);
+            }
+            self.are_all_kept &= self.kept.push(Entry { piece: *piece, gap: stance.gap, verdict: Cell::new(Verdict::Unasked) }).is_ok();
+        };
+        let _ = level.within(body, &bounds, &mut |part, number, piece| {
+            if sieve.add(body, (part, number, piece), passed) {
+                sieve.shake(body, mesh, &mut |piece, stance, is_face_on| passed(piece, stance, is_face_on));
             }
             Continue(())
         });
+        sieve.shake(body, mesh, &mut |piece, stance, is_face_on| passed(piece, stance, is_face_on));
+    }
+
+    /// Finds the contacts of those triangles together that are apart from the body. It only saves time.
+    #[inline(never)]
+    pub fn ask_together(&self, is_wanted: impl Fn(&Near) -> bool) {
+        let (body, mut entries) = (self.body, heapless::Vec::<_, KEPT>::new());
+        let (mut corners, mut guesses) = (heapless::Vec::<_, KEPT>::new(), heapless::Vec::<_, KEPT>::new());
+        for entry in self.kept.iter().filter(|entry| self.are_all_kept && is_wanted(&entry.piece)) {
+            if let Some(facet) = entry.piece.facet() {
+                let _ = (entries.push(entry), corners.push(&facet.corners), guesses.push(facet.normal_for(body.center)));
+            }
+        }
+        let note = &mut |place: usize, found: Option<Contact>| {
+            let verdict = found.map_or(Verdict::Far, |found| Verdict::Apart(found.normal, found.point_a, found.distance));
+            entries.get(place).inspect(|entry| entry.verdict.set(verdict));
+        };
+        if corners.len() > 1 {
+            triangles::contacts(&corners, &guesses, (&body.collider(), body.shape), self.max_distance, note);
+        }
     }
 
     /// Takes in all that the body may meet on a way out of this length.
@@ -86,9 +115,9 @@ impl<'a> Surroundings<'a> {
         }
         (self.bounds, self.reach) = (self.bounds.grown(reach - self.reach), reach);
         let (level, body, bounds) = (self.level, self.body, self.bounds);
-        let _ = level.within(body, &bounds, &mut |piece| {
-            if self.kept.iter().all(|entry| entry.piece.name != piece.name)
-                && let Some((entry, _)) = self.entry(piece)
+        let _ = level.within(body, &bounds, &mut |part, number, piece| {
+            if self.kept.iter().all(|entry| entry.piece.name != part.name(number))
+                && let Some(entry) = self.entry(part.near(number, piece))
             {
                 self.are_all_kept &= self.kept.push(entry).is_ok();
             }
@@ -118,8 +147,8 @@ impl<'a> Surroundings<'a> {
 
     #[inline(never)]
     fn walk(&self, bounds: &Aabb, test: &mut dyn FnMut(&Entry<'a>) -> bool) -> ControlFlow<()> {
-        self.level.within(self.body, bounds, &mut |piece| {
-            if self.entry(piece).is_some_and(|(entry, _)| test(&entry)) {
+        self.level.within(self.body, bounds, &mut |part, number, piece| {
+            if self.entry(part.near(number, piece)).is_some_and(|entry| test(&entry)) {
                 Break(())
             } else {
                 Continue(())

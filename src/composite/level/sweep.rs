@@ -4,17 +4,16 @@
 
 use core::ops::ControlFlow::{Break, Continue};
 
-use super::near::{Name, Near, Stance, along};
+use super::first_touch::{Course, Touch};
+use super::near::{Name, Near, along};
 use super::planes::{PLANES, Planes, Tangent};
 use super::source::Level;
 use super::surroundings::Surroundings;
 use super::visitor::Visitor;
 use crate::QueryError;
-use crate::convex::tolerance::tolerance;
 use crate::convex::{Contact, Impact, Motion};
 use crate::lanes::Lanes;
-use crate::math::{Aabb, Vector};
-use crate::ray::Ray;
+use crate::math::Vector;
 
 /// The first impact that a filter accepts: the earliest, and then the deepest.
 #[inline(never)]
@@ -27,30 +26,9 @@ pub(crate) fn sweep(
     if !motion.is_valid() {
         return body.noted(Err(QueryError::BadPlacement));
     }
-    // Turning a ball about its centre changes nothing.
-    let swing = body.proxy.outline.swing();
-    let motion = Motion { turn: if swing > 0.0 { motion.turn } else { Vector::ZERO }, ..motion };
-    let mut bounds = body.bounds();
-    if motion.turns() {
-        let ball = Aabb { min: Vector::ZERO, max: Vector::ZERO }.grown(swing + body.radius());
-        let near = bounds.grown(motion.turn.length() * swing);
-        bounds = Aabb { min: near.min.larger(ball.min), max: near.max.lesser(ball.max) };
-    }
-    let bounds =
-        bounds.grown(2.0 * body.slop + 2.0 * tolerance(0.0, motion.translation.max_norm()));
-    let path =
-        (Ray::new(bounds.center(), motion.translation).within(0.0, 1.0), bounds.half_extents());
-    let mut search = Search {
-        level,
-        body,
-        motion,
-        path,
-        accept,
-        until: 1.0,
-        found: None,
-        ground: heapless::Vec::new(),
-    };
-    let (piece, impact, is_face_on) = search.first_touch()?;
+    let course = &Course::new(level, body, motion);
+    let Touch { piece, impact, is_face_on } = course.first_touch()?;
+    let mut search = Search { course, accept, until: 1.0, found: None, ground: heapless::Vec::new() };
     search.offer_first(&piece, impact, is_face_on);
     if search.found.is_none() {
         search.go_on(impact.time);
@@ -59,11 +37,7 @@ pub(crate) fn sweep(
 }
 
 struct Search<'a> {
-    level: &'a dyn Level,
-    body: &'a Visitor<'a>,
-    motion: Motion,
-    /// Of a box that holds the body throughout, with its half extents.
-    path: (Ray, Vector),
+    course: &'a Course<'a>,
     accept: &'a dyn Fn(Name, &Impact) -> bool,
     until: f32,
     found: Option<(Name, Impact)>,
@@ -72,67 +46,11 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The most that the motion takes any point of the body against a unit vector.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn sinking(&self, normal: Vector) -> f32 {
-        let Motion { translation, turn } = self.motion;
-        let dipping = if self.motion.turns() {
-            turn.cross(normal).length() * self.body.proxy.outline.swing()
-        } else {
-            0.0
-        };
-        dipping - translation.dot(normal)
-    }
-
-    /// A piece's first touch, unless that is sure to come after `until`, and whether it is well inside a face.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn touch(&self, piece: &Near, body: &Visitor, until: f32) -> Option<(Impact, bool)> {
-        let stance @ Stance { normal, lowest, gap } = piece.stance(body);
-        let sinking = self.sinking(normal);
-        if gap - sinking.larger(0.0) * until > piece.slop {
-            return None;
-        } else if gap > piece.slop && gap <= sinking && !self.motion.turns() {
-            let (time, facet) = (gap / sinking, piece.facet()?);
-            let landing = lowest + self.motion.translation * time;
-            if facet.is_under(landing, 2.0 * piece.slop) {
-                return Some((Impact::new(time, along(normal, landing, 0.0)), true));
-            }
-        } else if gap < 0.0 && piece.is_pierced(body, &stance, piece.slop) {
-            return Some((Impact { at_start: true, ..Impact::default() }, false));
-        }
-        let is_felt = |impact: &Impact| {
-            impact.at_start || !(piece.faces_away(body) || piece.lacks(impact.contact.normal))
-        };
-        piece.first_touch(body, self.motion).filter(is_felt).map(|impact| (impact, false))
-    }
-
-    /// The earliest touch of any piece, with that piece's own normal.
-    #[inline(never)]
-    fn first_touch(&self) -> Option<(Near<'a>, Impact, bool)> {
-        let (mut first, mut until) = (None::<(Near, Impact, bool)>, 1.0);
-        self.level.along(self.body, &self.path.0, self.path.1, &mut |piece| {
-            if let Some((impact, is_face_on)) = self.touch(piece, self.body, until)
-                && first.is_none_or(|(other, first, _)| {
-                    (impact.time, !impact.at_start, piece.name) < (first.time, true, other.name)
-                })
-            {
-                (first, until) = (
-                    Some((*piece, impact, is_face_on)),
-                    if impact.at_start { -1.0 } else { impact.time },
-                );
-            }
-            until
-        });
-        first
-    }
-
     #[inline(never)]
     fn body_at(&self, body: &Visitor<'a>, time: f32) -> Visitor<'a> {
-        match self.motion.turns() {
-            true => body.at(self.motion.apply(body.pose, time)),
-            false => body.moved(self.motion.translation * time),
+        match self.course.motion.turns() {
+            true => body.at(self.course.motion.apply(body.pose, time)),
+            false => body.moved(self.course.motion.translation * time),
         }
     }
 
@@ -140,7 +58,8 @@ impl<'a> Search<'a> {
     #[inline(never)]
     fn riser(&self, piece: &Near, body: &Visitor, contact: &Contact) -> Option<(Near<'a>, Vector)> {
         let (mut steepest, mut most, mut count) = (None, 0.0, 0);
-        let _ = self.level.within(body, &piece.spot(contact), &mut |other| {
+        let _ = self.course.level.within(body, &piece.spot(contact), &mut |part, number, other| {
+ let other = &part.near(number, other);
             if let Some(ascent) = other.ascent(piece, body, contact) {
                 let slope = ascent.normalized().dot(contact.normal);
                 (steepest, most) =
@@ -177,8 +96,8 @@ impl<'a> Search<'a> {
 
     #[inline(never)]
     fn offer(&mut self, name: Name, mut impact: Impact) {
-        impact.contact.point_a += self.body.origin;
-        impact.contact.point_b += self.body.origin;
+        impact.contact.point_a += self.course.body.origin;
+        impact.contact.point_b += self.course.body.origin;
         let order = |name: Name, impact: &Impact| (impact.time, impact.contact.distance, name);
         if self.found.is_none_or(|(other, found)| order(name, &impact) < order(other, &found))
             && (self.accept)(name, &impact)
@@ -191,7 +110,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn offer_first(&mut self, piece: &Near<'a>, mut impact: Impact, is_face_on: bool) {
         if !is_face_on && (impact.at_start || impact.contact.converged) {
-            let body = &self.body_at(self.body, impact.time);
+            let body = &self.body_at(self.course.body, impact.time);
             let is_shared = impact.at_start || self.riser(piece, body, &impact.contact).is_some();
             if is_shared && self.offer_planes(body, 2.0 * piece.slop, &impact) {
                 return;
@@ -215,7 +134,7 @@ impl<'a> Search<'a> {
     #[inline(never)]
     fn offer_planes(&mut self, body: &Visitor, within: f32, impact: &Impact) -> bool {
         let (mut around, mut planes) =
-            (Surroundings::new(self.level, body, within), Planes::default());
+            (Surroundings::new(self.course.level, body, within), Planes::default());
         planes.find(&mut around);
         for plane in &planes.all {
             let mut contact = plane.contact();
@@ -224,7 +143,7 @@ impl<'a> Search<'a> {
             if !impact.at_start {
                 (contact.distance, contact.point_b) = (0.0, contact.point_a);
             }
-            if impact.at_start || (self.found.is_none() && self.sinking(plane.normal) > 0.0) {
+            if impact.at_start || (self.found.is_none() && self.course.sinking(plane.normal) > 0.0) {
                 self.offer(plane.owner.name, Impact { contact, ..*impact });
             }
         }
@@ -234,15 +153,15 @@ impl<'a> Search<'a> {
     /// Looks past a first touch that was refused.
     #[inline(never)]
     fn go_on(&mut self, start: f32) {
-        let (level, body, (ray, half_extents), count) =
-            (self.level, self.body, self.path, self.ground.len());
-        level.along(body, &ray, half_extents, &mut |piece| {
+        let (&Course { level, body, ray, half_extents, .. }, count) = (self.course, self.ground.len());
+        level.along(body, &ray, half_extents, &mut |part, number, piece| {
+ let piece = &part.near(number, piece);
             // A piece behind a plane that the body is on, and does not move into, cannot stop it.
             let mut planes = self.ground.iter().take(count);
             let is_passed =
-                planes.any(|plane| plane.hides(piece) && self.sinking(plane.normal) <= piece.slop);
+                planes.any(|plane| plane.hides(piece) && self.course.sinking(plane.normal) <= piece.slop);
             if !is_passed
-                && let Some((impact, _)) = self.touch(piece, body, self.until)
+                && let Some(impact) = self.course.touch(piece, body, self.until)
                 && impact.time <= self.until
                 && let Some(impact) = self.corrected(piece, impact, count)
             {
@@ -258,27 +177,27 @@ impl<'a> Search<'a> {
         let flush = self.ground.iter().find(|plane| plane.has_behind(piece).1).copied();
         if impact.at_start {
             impact.contact =
-                piece.sided_contact(self.body, &piece.stance(self.body), f32::INFINITY)?.0;
+                piece.sided_contact(self.course.body, &piece.stance(self.course.body), f32::INFINITY)?.0;
         }
         let Contact { point_a, distance, .. } = impact.contact;
         let mut lift = if let Some(plane) = flush {
             impact.contact = along(plane.normal, point_a, distance);
             plane.normal * (4.0 * piece.slop - plane.gap)
-        } else if let Some(riser) = self.judge(piece, self.body, &mut impact) {
+        } else if let Some(riser) = self.judge(piece, self.course.body, &mut impact) {
             return self.past_ghost(piece, impact, riser);
         } else {
             self.ground.truncate(count);
             let _ = self.ground.push(Tangent::new(piece, &impact.contact));
             impact.contact.normal * (4.0 * piece.slop - distance)
         };
-        if !(impact.at_start && self.motion.turns()) {
+        if !(impact.at_start && self.course.motion.turns()) {
             return Some(impact);
         }
         // As it turns, another part of the body may land on what it touches already.
         self.offer(piece.name, impact);
-        let body = &self.body.moved(lift);
-        let (mut later, _) =
-            self.touch(piece, body, self.until).filter(|(later, _)| !later.at_start)?;
+        let body = &self.course.body.moved(lift);
+        let mut later =
+            self.course.touch(piece, body, self.until).filter(|later| !later.at_start)?;
         let is_real = self.judge(piece, body, &mut later).is_none();
         lift = later.contact.normal * lift.dot(later.contact.normal);
         later.contact = along(later.contact.normal, later.contact.point_a, -lift.length());
@@ -316,7 +235,7 @@ impl<'a> Search<'a> {
         let (mut lift, mut felt, mut is_sunk) = (Vector::ZERO, impact, false);
         for attempt in 0..=ATTEMPTS {
             let (normal, gap) =
-                self.way_off(&riser, &self.body_at(self.body, felt.time).moved(lift))?;
+                self.way_off(&riser, &self.body_at(self.course.body, felt.time).moved(lift))?;
             let slop = piece.slop.larger(riser.slop);
             is_sunk |= attempt > 0 && gap < -slop;
             // Pieces that the body only just meets can be each other's risers, and one of them must stop it.
@@ -325,8 +244,8 @@ impl<'a> Search<'a> {
                 break;
             }
             lift += normal * (4.0 * slop - gap.lesser(0.0));
-            let body = &self.body.moved(lift);
-            (felt, _) = self.touch(piece, body, 1.0)?;
+            let body = &self.course.body.moved(lift);
+            felt = self.course.touch(piece, body, 1.0)?;
             if felt.at_start {
                 felt.contact = piece.sided_contact(body, &piece.stance(body), f32::INFINITY)?.0;
             }

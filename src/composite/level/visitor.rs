@@ -4,9 +4,9 @@ use core::cell::Cell;
 
 use crate::QueryError;
 use crate::convex::tolerance::tolerance;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::{Aabb, Matrix, Pose, Vector};
-use crate::shape::{Collider, Posed, Proxy, Support};
+use crate::shape::{Collider, Kinds, Outline, Posed, Proxy, Repeated, Support};
 
 /// A body in a frame that has the world's axes and the body's first position, so that precision does not depend on where
 /// in the level it is.
@@ -99,12 +99,14 @@ impl<'a> Visitor<'a> {
     /// The farthest point against a unit vector.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn lowest(&self, normal: Vector) -> Vector {
-        let core = self.proxy.support(self.axes.apply_inverse(-normal), true);
-        self.axes.apply(core) + (self.pose.position - normal * self.radius())
+    pub fn lowest<R: Lanes>(&self, normal: Vector<3, R>) -> Vector<3, R> {
+        let (axes, repeated) = (Matrix::from_fn(inline!(|axis| Vector::splat(self.axes.0[axis]))), Repeated(self.shape));
+        let proxy = Proxy { outline: Outline::splat(&self.proxy.outline), kinds: Kinds::splat(self.proxy.kinds.present), other: &repeated };
+        let core = proxy.support(axes.apply_inverse(-normal), Mask::uniform(true));
+        axes.apply(core) + (Vector::splat(self.pose.position) - normal * R::splat(self.radius()))
     }
 
-    /// How far apart two bodies may be before the visitor's contacts are of no use.
+    /// A box that every piece within a distance reaches into.
     #[inline(always)]
     pub fn surroundings(&self, max_distance: f32) -> Aabb {
         self.bounds().grown(max_distance.larger(0.0) + self.slop)
