@@ -6,7 +6,7 @@ use super::level::{self, Level, Name, Visitor};
 use super::queries::placed;
 use super::{Composite, Piece};
 use crate::QueryError;
-use crate::convex::{Impact, Manifold, Motion, PIECE_SHIFT};
+use crate::convex::{Impact, Manifold, Motion, PIECE_SHIFT, shortened};
 use crate::lanes::Lanes;
 use crate::math::{Aabb, Pose, Vector};
 use crate::shape::{Outline, Posed, Support};
@@ -97,7 +97,7 @@ pub(crate) fn manifolds(
     parts(other, near.grown(max_distance.larger(0.0)), &mut |number, part| {
         let visit = &mut |item, found: &mut Manifold| {
             for point in &mut found.points {
-                let features = point.id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SECOND_SHIFT);
+                let features = shortened(point.id, SECOND_SHIFT);
                 point.id = point.id >> PIECE_SHIFT << PIECE_SHIFT
                     | u64::from(number as u16) << SECOND_SHIFT
                     | features;

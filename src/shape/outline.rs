@@ -51,7 +51,12 @@ impl<const D: usize, R: Lanes> Outline<D, R> {
     /// The same in every lane.
     #[inline(always)]
     pub(crate) fn splat(&Outline { half_extents, radius, inner, center }: &Outline<D>) -> Self {
-        Self { half_extents: Vector::splat(half_extents), radius: R::splat(radius), inner: Vector::splat(inner), center: Vector::splat(center) }
+        Self {
+            half_extents: Vector::splat(half_extents),
+            radius: R::splat(radius),
+            inner: Vector::splat(inner),
+            center: Vector::splat(center),
+        }
     }
 
     /// The outline of one shape a lane.

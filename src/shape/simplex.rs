@@ -41,7 +41,10 @@ impl<const D: usize> Triangle<D> {
 impl Triangle {
     /// The support point of one triangle a lane.
     #[inline(always)]
-    pub(crate) fn farthest<R: Lanes>([first, rest @ ..]: &[Vector<3, R>; 3], direction: Vector<3, R>) -> Vector<3, R> {
+    pub(crate) fn farthest<R: Lanes>(
+        [first, rest @ ..]: &[Vector<3, R>; 3],
+        direction: Vector<3, R>,
+    ) -> Vector<3, R> {
         farthest(first, rest, direction)
     }
 
@@ -62,7 +65,11 @@ pub(super) fn farthest<const D: usize, R: Lanes>(
 
 /// The first of the points that are farthest along a direction.
 #[inline(always)]
-pub(super) fn farthest_of<const D: usize, R: Lanes>(first: Vector<D, R>, rest: impl Iterator<Item = Vector<D, R>>, direction: Vector<D, R>) -> Vector<D, R> {
+pub(super) fn farthest_of<const D: usize, R: Lanes>(
+    first: Vector<D, R>,
+    rest: impl Iterator<Item = Vector<D, R>>,
+    direction: Vector<D, R>,
+) -> Vector<D, R> {
     let (mut best, mut best_height) = (first, first.dot(direction));
     for vertex in rest {
         let height = vertex.dot(direction);

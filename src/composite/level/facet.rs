@@ -29,7 +29,8 @@ impl<R: Lanes> Facet<R> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(corners: [Vector<3, R>; 3], is_one_sided: R::Mask) -> Self {
         let (u, v) = (corners[1] - corners[0], corners[2] - corners[0]);
-        let scale = u.max_norm().larger(v.max_norm()).larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
+        let scale =
+            u.max_norm().larger(v.max_norm()).larger(R::splat(f32::MIN_POSITIVE)).inverse_binade();
         let across = (u * scale).cross(v * scale);
         // Corners in a line are no longer quite so once they are moved to the body, and rounded.
         let reach = corners[0].max_norm() * scale + R::splat(4.0);
@@ -53,7 +54,11 @@ impl<R: Lanes> Facet<R> {
     /// The normal that pushes a body whose centre is at a point.
     #[inline(always)]
     pub fn normal_for(&self, center: Vector<3, R>) -> Vector<3, R> {
-        Vector::select(self.is_behind(center) & !self.is_one_sided, Vector::ZERO - self.front, self.front)
+        Vector::select(
+            self.is_behind(center) & !self.is_one_sided,
+            Vector::ZERO - self.front,
+            self.front,
+        )
     }
 
     #[inline(always)]
@@ -74,7 +79,8 @@ impl<R: Lanes> Facet<R> {
     pub fn stance(&self, body: &Visitor) -> Stance<R> {
         let (normal, has_area) = (self.normal_for(Vector::splat(body.center)), self.has_area());
         let lowest = body.lowest(Vector::select(has_area, normal, Vector::axis(0)));
-        let gap = R::select(has_area, lowest.dot(normal) - self.top(normal), R::splat(f32::NEG_INFINITY));
+        let gap =
+            R::select(has_area, lowest.dot(normal) - self.top(normal), R::splat(f32::NEG_INFINITY));
         Stance { normal, lowest, gap }
     }
 
@@ -97,7 +103,12 @@ impl<R: Lanes> Facet<R> {
     /// Where the line from the body's centre to its lowest point goes through the triangle, `margin` from its edges.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn is_pierced(&self, body: &Visitor, &Stance { normal, lowest, gap }: &Stance<R>, margin: R) -> R::Mask {
+    pub fn is_pierced(
+        &self,
+        body: &Visitor,
+        &Stance { normal, lowest, gap }: &Stance<R>,
+        margin: R,
+    ) -> R::Mask {
         let line = Vector::splat(body.center) - lowest;
         let share = -gap / line.dot(normal);
         let crosses = share.at_least(R::ZERO) & share.at_most(R::ONE);
@@ -109,8 +120,13 @@ impl<R: Lanes> Facet<R> {
     pub fn is_face_on(&self, body: &Visitor, stance: &Stance<R>) -> R::Mask {
         let depth = (-stance.gap - R::splat(body.radius())).larger(R::ZERO);
         let is_above = !self.is_behind(Vector::splat(body.center)) | !self.is_one_sided;
-        let (holds, is_deep) = (is_above & self.is_under(stance.lowest, depth), depth.greater(R::ZERO));
-        if (holds & is_deep).any() { holds & (!is_deep | self.is_pierced(body, stance, depth)) } else { holds }
+        let (holds, is_deep) =
+            (is_above & self.is_under(stance.lowest, depth), depth.greater(R::ZERO));
+        if (holds & is_deep).any() {
+            holds & (!is_deep | self.is_pierced(body, stance, depth))
+        } else {
+            holds
+        }
     }
 }
 
@@ -118,11 +134,13 @@ impl Facet {
     /// The triangle's nearest point to another.
     #[inline(never)]
     pub fn nearest(&self, point: Vector) -> Vector {
-        let (mut nearest, mut least) = (point - self.front * self.front.dot(point - self.corners[0]), f32::INFINITY);
+        let (mut nearest, mut least) =
+            (point - self.front * self.front.dot(point - self.corners[0]), f32::INFINITY);
         for edge in 0..3 {
             let (from, to) = (self.corners[edge], self.corners[(edge + 1) % 3]);
             if self.front.cross(to - from).dot(point - from) <= 0.0 {
-                let own = from + (to - from) * (point - from).share_of(to - from).larger(0.0).lesser(1.0);
+                let own =
+                    from + (to - from) * (point - from).share_of(to - from).larger(0.0).lesser(1.0);
                 let squared = (own - point).dot(own - point);
                 (nearest, least) = if squared < least { (own, squared) } else { (nearest, least) };
             }

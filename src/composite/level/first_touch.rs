@@ -2,7 +2,7 @@
 
 use super::facet::Stance;
 use super::near::{Near, along};
-use super::sieve::{Mesh, Sieve};
+use super::sieve::Sieve;
 use super::source::Level;
 use super::visitor::Visitor;
 use crate::convex::tolerance::tolerance;
@@ -38,14 +38,16 @@ impl<'a> Course<'a> {
     pub fn new(level: &'a dyn Level, body: &'a Visitor<'a>, motion: Motion) -> Self {
         // Turning a ball about its centre changes nothing.
         let swing = body.proxy.outline.swing();
-        let motion = Motion { turn: if swing > 0.0 { motion.turn } else { Vector::ZERO }, ..motion };
+        let motion =
+            Motion { turn: if swing > 0.0 { motion.turn } else { Vector::ZERO }, ..motion };
         let mut bounds = body.bounds();
         if motion.turns() {
             let ball = Aabb { min: Vector::ZERO, max: Vector::ZERO }.grown(swing + body.radius());
             let near = bounds.grown(motion.turn.length() * swing);
             bounds = Aabb { min: near.min.larger(ball.min), max: near.max.lesser(ball.max) };
         }
-        let bounds = bounds.grown(2.0 * body.slop + 2.0 * tolerance(0.0, motion.translation.max_norm()));
+        let bounds =
+            bounds.grown(2.0 * body.slop + 2.0 * tolerance(0.0, motion.translation.max_norm()));
         let ray = Ray::new(bounds.center(), motion.translation).within(0.0, 1.0);
         Self { level, body, motion, ray, half_extents: bounds.half_extents() }
     }
@@ -55,7 +57,11 @@ impl<'a> Course<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn sinking(&self, normal: Vector) -> f32 {
         let Motion { translation, turn } = self.motion;
-        let dipping = if self.motion.turns() { turn.cross(normal).length() * self.body.proxy.outline.swing() } else { 0.0 };
+        let dipping = if self.motion.turns() {
+            turn.cross(normal).length() * self.body.proxy.outline.swing()
+        } else {
+            0.0
+        };
         dipping - translation.dot(normal)
     }
 
@@ -64,19 +70,34 @@ impl<'a> Course<'a> {
     pub fn touch(&self, piece: &Near, body: &Visitor, until: f32) -> Option<Impact> {
         let stance = piece.stance(body);
         let is_late = stance.gap - self.sinking(stance.normal).larger(0.0) * until > piece.slop;
-        if is_late { None } else { piece.first_touch(body, self.motion).filter(|impact| piece.is_felt(body, impact)) }
+        if is_late {
+            None
+        } else {
+            piece.first_touch(body, self.motion).filter(|impact| piece.is_felt(body, impact))
+        }
     }
 
     #[inline(never)]
     pub fn first_touch(&self) -> Option<Touch<'a>> {
-        let (mut race, mut sieve) = (Race { course: self, first: None, until: 1.0, level: 0.0, waiting: heapless::Vec::new() }, Sieve::new());
+        let mut race = Race {
+            course: self,
+            first: None,
+            until: 1.0,
+            level: 0.0,
+            waiting: &mut heapless::Vec::new(),
+        };
+        // A turn may bring the body to any plane.
+        let mut sieve = Sieve::new(
+            self.motion.translation,
+            if self.motion.turns() { f32::INFINITY } else { 0.0 },
+        );
         self.level.along(self.body, &self.ray, self.half_extents, &mut |part, number, piece| {
-            if sieve.add(self.body, (part, number, piece), &mut |piece, stance, lands| race.enter(piece, stance, lands)) {
-                race.shake(&mut sieve);
-            }
+            sieve.add(self.body, (part, number, piece), &mut |piece, stance, lands| {
+                race.enter(piece, stance, lands)
+            });
             race.until
         });
-        race.shake(&mut sieve);
+        sieve.shake(self.body, &mut |piece, stance, lands| race.enter(piece, stance, lands));
         while !race.waiting.is_empty() {
             race.cast();
         }
@@ -92,28 +113,33 @@ struct Race<'c, 'a> {
     /// The height of that touch along its normal.
     level: f32,
     /// Triangles, with their planes' gaps and how far the whole motion closes those.
-    waiting: heapless::Vec<(Near<'a>, [f32; 2]), { 3 * GROUP }>,
+    waiting: &'c mut heapless::Vec<(Near<'a>, [f32; 2]), { 3 * GROUP }>,
 }
 
 impl<'a> Race<'_, 'a> {
-    #[inline(always)]
-    fn shake(&mut self, sieve: &mut Sieve) {
-        let Course { body, motion, .. } = *self.course;
-        let mesh = Mesh { translation: motion.translation, reach: if motion.turns() { f32::INFINITY } else { 0.0 } };
-        sieve.shake(body, &mesh, &mut |piece, stance, lands| self.enter(piece, stance, lands));
-    }
-
     #[inline(never)]
-    fn enter(&mut self, piece: &Near<'a>, stance @ &Stance { normal, lowest, gap }: &Stance, lands: bool) {
+    fn enter(
+        &mut self,
+        piece: &Near<'a>,
+        stance @ &Stance { normal, lowest, gap }: &Stance,
+        lands: bool,
+    ) {
         let (Course { body, motion, .. }, sinking) = (self.course, self.course.sinking(normal));
         if self.is_beaten(piece, [gap, sinking]) {
         } else if lands && gap > piece.slop && !motion.turns() {
             let time = gap / sinking;
-            self.finish(piece, Impact::new(time, along(normal, lowest + motion.translation * time, 0.0)), true);
+            self.finish(
+                piece,
+                Impact::new(time, along(normal, lowest + motion.translation * time, 0.0)),
+                true,
+            );
         } else if gap < 0.0 && piece.is_pierced(body, stance, piece.slop) {
             self.finish(piece, Impact { at_start: true, ..Impact::default() }, false);
         } else if motion.turns() || piece.facet().is_none() {
-            piece.first_touch(body, *motion).into_iter().for_each(|impact| self.finish(piece, impact, false));
+            piece
+                .first_touch(body, *motion)
+                .into_iter()
+                .for_each(|impact| self.finish(piece, impact, false));
         } else if self.waiting.push((*piece, [gap, sinking])).is_ok() && self.waiting.is_full() {
             self.cast();
         }
@@ -124,34 +150,59 @@ impl<'a> Race<'_, 'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn is_beaten(&self, piece: &Near, [gap, sinking]: [f32; 2]) -> bool {
         let (left, tie) = (gap - sinking.larger(0.0) * self.until, 0.25 * piece.slop);
-        let Some(Touch { impact: Impact { contact, at_start, .. }, .. }) = &self.first else { return left > piece.slop };
+        let Some(Touch { impact: Impact { contact, at_start, .. }, .. }) = &self.first else {
+            return left > piece.slop;
+        };
         let is_behind = || {
             let closed = -self.course.motion.translation.dot(contact.normal) * self.until;
-            contact.converged && !self.course.motion.turns() && closed > 2.0 * piece.slop && piece.top(contact.normal) <= self.level + tie
+            contact.converged
+                && !self.course.motion.turns()
+                && closed > 2.0 * piece.slop
+                && piece.top(contact.normal) <= self.level + tie
         };
         *at_start || (gap > piece.slop && left >= -tie) || is_behind()
     }
 
     #[inline(never)]
     fn finish(&mut self, piece: &Near<'a>, impact: Impact, is_face_on: bool) {
-        if piece.is_felt(self.course.body, &impact) && (self.first.is_none() || impact.time < self.until || impact.at_start) {
+        if piece.is_felt(self.course.body, &impact)
+            && (self.first.is_none() || impact.time < self.until || impact.at_start)
+        {
             self.until = if impact.at_start { -1.0 } else { impact.time };
-            (self.first, self.level) = (Some(Touch { piece: *piece, impact, is_face_on }), impact.contact.point_a.dot(impact.contact.normal));
+            (self.first, self.level) = (
+                Some(Touch { piece: *piece, impact, is_face_on }),
+                impact.contact.point_a.dot(impact.contact.normal),
+            );
         }
     }
 
     /// Casts the body at the first group of the triangles that may still win.
     #[inline(never)]
     fn cast(&mut self) {
-        let (mut group, mut waiting) = (heapless::Vec::<Near, GROUP>::new(), core::mem::take(&mut self.waiting));
-        waiting.retain(|(piece, closing)| !self.is_beaten(piece, *closing) && group.push(*piece).is_err());
-        self.waiting = waiting;
+        let (mut group, mut beaten) = (heapless::Vec::<Near, GROUP>::new(), 0u32);
+        for (piece, closing) in self.waiting.iter().rev() {
+            beaten = beaten << 1 | u32::from(self.is_beaten(piece, *closing));
+        }
+        self.waiting.retain(|(piece, _)| {
+            let is_beaten = beaten & 1 != 0;
+            beaten >>= 1;
+            !is_beaten && group.push(*piece).is_err()
+        });
         let (body, until, mut answers) = (self.course.body, self.until, [None; GROUP]);
         let translation = self.course.motion.translation * until;
-        let corners: heapless::Vec<_, GROUP> = group.iter().filter_map(Near::facet).map(|facet| &facet.corners).take(GROUP).collect();
-        triangles::first_touches(&corners, (&body.collider(), body.shape), translation, &mut |place, found| answers[place % GROUP] = Some(found));
+        let corners: heapless::Vec<_, GROUP> =
+            group.iter().filter_map(Near::facet).map(|facet| &facet.corners).take(GROUP).collect();
+        triangles::first_touches(
+            &corners,
+            (&body.collider(), body.shape),
+            translation,
+            &mut |place, found| answers[place % GROUP] = Some(found),
+        );
         for (piece, answer) in group.iter().zip(answers) {
-            if self.until >= 0.0 && let Some(impact) = answer.unwrap_or_else(|| piece.first_touch(body, translation.into())) {
+            if self.until >= 0.0
+                && let Some(impact) =
+                    answer.unwrap_or_else(|| piece.first_touch(body, translation.into()))
+            {
                 self.finish(piece, Impact { time: impact.time * until, ..impact }, false);
             }
         }

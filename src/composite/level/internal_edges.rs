@@ -24,7 +24,12 @@ impl Near<'_> {
 
     /// The same from the true contact.
     #[inline(never)]
-    pub(super) fn sided(&self, body: &Visitor, stance: &Stance, contact: Contact) -> Option<(Contact, bool)> {
+    pub(super) fn sided(
+        &self,
+        body: &Visitor,
+        stance: &Stance,
+        contact: Contact,
+    ) -> Option<(Contact, bool)> {
         if !self.lacks(contact.normal) {
             return Some((contact, true));
         } else if contact.distance >= -self.slop {

@@ -5,11 +5,16 @@ use super::planes::{ALIKE, Plane, Planes};
 use super::source::Level;
 use super::surroundings::{Entry, Surroundings, Verdict};
 use super::visitor::Visitor;
+use crate::QueryError;
 use crate::convex::{Manifold, Mosaic};
 use crate::math::Vector;
+use crate::shape::Posed;
 
 /// The most manifolds that one body gets from composites.
 const GROUPS: usize = 128;
+
+/// Takes an item and one of its manifolds.
+pub(crate) type Visit<'v> = &'v mut dyn FnMut(u32, &mut Manifold);
 
 /// What the pieces of one manifold have in common.
 #[derive(Clone, Copy)]
@@ -30,33 +35,29 @@ impl Group {
 
 /// Visits the manifolds, with their items, in which a body is at most `max_distance` from a level.
 #[inline(never)]
-pub(crate) fn manifolds(
-    level: &dyn Level,
-    body: &Visitor,
-    max_distance: f32,
-    visit: &mut dyn FnMut(u32, &mut Manifold),
-) {
+pub(crate) fn manifolds(level: &dyn Level, body: &Visitor, max_distance: f32, visit: Visit) {
     if max_distance.is_nan() {
-        return body.noted(Err(crate::QueryError::BadPlacement));
+        return body.noted(Err(QueryError::BadPlacement));
     }
-    let (mut around, mut planes) =
-        (Surroundings::new(level, body, max_distance), Planes::default());
-    planes.find(&mut around);
-    if !planes.all.is_empty() {
-        Sorter { around: &around, planes: &planes, done: heapless::Vec::new() }.visit_all(visit);
-    }
+    Planes::with(level, body, max_distance, &mut |around, planes| {
+        if !planes.all.is_empty() {
+            let done = &mut heapless::Vec::<_, GROUPS>::new();
+            Sorter { around, planes, done, mosaic: &mut Mosaic::new() }.visit_all(visit);
+        }
+    });
 }
 
 /// Sorts planes and pieces into groups. Each goes to the first that takes it.
 struct Sorter<'s, 'a> {
-    around: &'s Surroundings<'a>,
+    around: &'s Surroundings<'s, 'a>,
     planes: &'s Planes<'a>,
-    done: heapless::Vec<Group, GROUPS>,
+    done: &'s mut heapless::VecView<Group>,
+    mosaic: &'s mut Mosaic,
 }
 
 impl<'s, 'a> Sorter<'s, 'a> {
-    #[inline(never)]
-    fn visit_all(&mut self, visit: &mut dyn FnMut(u32, &mut Manifold)) {
+    #[inline(always)]
+    fn visit_all(&mut self, visit: Visit) {
         let Self { around, planes, .. } = *self;
         for plane in &planes.all {
             self.start(plane.normal, &plane.owner, Some(plane), visit);
@@ -87,120 +88,124 @@ impl<'s, 'a> Sorter<'s, 'a> {
     /// The normal that a piece's points take: that of the plane that hides it, or else its face's.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn direction(&self, entry: &Entry) -> Option<(Vector, Option<&'s Plane<'a>>)> {
-        if entry.verdict.get() == Verdict::Far {
-            return None;
+    fn direction(
+        &self,
+        Entry { piece, verdict, .. }: &Entry,
+    ) -> Option<(Vector, Option<&'s Plane<'a>>)> {
+        let place = match verdict.get() {
+            Verdict::Far => return None,
+            Verdict::Sorted(place) => place,
+            _ => self.planes.all.iter().position(|plane| plane.hides(piece)).unwrap_or(usize::MAX)
+                as u8,
+        };
+        verdict.set(Verdict::Sorted(place));
+        if let Some(plane) = self.planes.all.get(usize::from(place)) {
+            return Some((plane.normal, Some(plane)));
         }
-        match self.planes.hiding(&entry.piece) {
-            Some(plane) => Some((plane.normal, Some(plane))),
-            None => {
-                let body = self.around.body;
-                let facet = entry
-                    .piece
-                    .facet()
-                    .filter(|facet| facet.has_area() && !entry.piece.faces_away(body))?;
-                Some((facet.normal_for(body.center), None))
-            }
-        }
+        let facet = piece
+            .facet()
+            .filter(|facet| facet.has_area() && !piece.faces_away(self.around.body))?;
+        Some((facet.normal_for(self.around.body.center), None))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn is_done(&self, normal: Vector, name: Name) -> bool {
         self.done.iter().any(|group| group.takes(normal, name, self.around.level))
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn goes_to(&self, group: &Group, normal: Vector, name: Name) -> bool {
+        group.takes(normal, name, self.around.level) && !self.is_done(normal, name)
+    }
+
     /// Makes the manifold of a piece's group, unless that is done.
-    #[inline(always)]
-    fn start(
-        &mut self,
-        normal: Vector,
-        piece: &Near,
-        plane: Option<&Plane>,
-        visit: &mut dyn FnMut(u32, &mut Manifold),
-    ) {
-        let is_whole = piece.name.piece == WHOLE;
+    #[inline(never)]
+    fn start(&mut self, normal: Vector, piece: &Near, plane: Option<&Plane>, visit: Visit) {
+        let (&Surroundings { body, level, max_distance, .. }, is_whole) =
+            (self.around, piece.name.piece == WHOLE);
         if !is_whole && (self.is_done(normal, piece.name) || self.done.is_full()) {
             return;
         }
-        let group = Group {
-            normal,
-            item: piece.name.item,
-            material: self.around.level.material(piece.name),
+        let group = Group { normal, item: piece.name.item, material: level.material(piece.name) };
+        let mut manifold = match (&piece.form, plane) {
+            (Form::Solid(solid), Some(plane)) if is_whole && plane.owner.name == piece.name => {
+                Manifold::around(
+                    &solid.posed,
+                    &Posed { pose: body.pose, shape: body.shape },
+                    &plane.contact(),
+                    max_distance,
+                )
+            }
+            _ => self.manifold(&group, plane),
         };
-        let mut manifold = self.manifold(&group, piece, plane);
         let _ = is_whole || self.done.push(group).is_ok();
         if !manifold.points.is_empty() {
             manifold.converged = plane.is_none_or(|plane| plane.converged) && !self.done.is_full();
             for point in &mut manifold.points {
-                point.point_a += self.around.body.origin;
-                point.point_b += self.around.body.origin;
+                point.point_a += body.origin;
+                point.point_b += body.origin;
             }
             visit(group.item, &mut manifold);
         }
     }
 
-    #[inline(never)]
-    fn manifold(&self, group: &Group, first: &Near, plane: Option<&Plane>) -> Manifold {
-        let Surroundings { body, level, max_distance, .. } = *self.around;
-        let posed = &crate::shape::Posed { pose: body.pose, shape: body.shape };
-        if let (Form::Solid(solid), WHOLE, Some(plane)) = (&first.form, first.name.piece, plane)
-            && plane.owner.name == first.name
-        {
-            return Manifold::around(&solid.posed, posed, &plane.contact(), max_distance);
+    #[inline(always)]
+    fn manifold(&mut self, group: &Group, plane: Option<&Plane>) -> Manifold {
+        let Self { around, planes, .. } = *self;
+        let Surroundings { body, max_distance, .. } = *around;
+        let deepest = planes.all.first().map_or(0.0, |plane| plane.gap);
+        self.mosaic.start(&body.collider(), body.shape, group.normal, [deepest, max_distance]);
+        let is_own = |other: &Plane| plane.is_some_and(|plane| core::ptr::eq(plane, other));
+        if Mosaic::has_faces(&body.proxy) {
+            let is_placed = plane.is_some_and(|plane| self.place_corners(group, plane));
+            around.each(|entry| {
+                if let Some((normal, hider)) = self.direction(entry)
+                    && !(is_placed && hider.is_some_and(is_own))
+                    && self.goes_to(group, normal, entry.piece.name)
+                {
+                    self.add(&entry.piece, group.normal, hider.is_some());
+                }
+            });
         }
-        let takes = |normal: Vector, name: Name| {
-            group.takes(normal, name, level) && !self.is_done(normal, name)
-        };
-        let deepest = self.planes.all.first().map_or(0.0, |plane| plane.gap);
-        let mut mosaic =
-            Mosaic::new(&body.collider(), body.shape, group.normal, deepest, max_distance);
-        // The pieces behind the group's own plane come first, and only until they have given the body's corners.
-        let mut has_others = false;
-        for is_own in [true, false] {
-            let is_wanted = Mosaic::has_faces(&body.proxy);
-            let is_covered = is_wanted
-                && (is_own || has_others)
-                && self.around.any(None, &mut |entry| {
-                    let Some((_, hider)) = self
-                        .direction(entry)
-                        .filter(|&(normal, _)| takes(normal, entry.piece.name))
-                    else {
-                        return false;
-                    };
-                    let own =
-                        hider.zip(plane).filter(|&(hider, plane)| core::ptr::eq(hider, plane));
-                    if own.is_some() == is_own {
-                        self.add(&mut mosaic, &entry.piece, group.normal, hider.is_some());
-                    }
-                    has_others |= own.is_none();
-                    is_own && own.is_some_and(|(plane, _)| mosaic.covers(plane.level))
-                });
-            if is_covered {
-                mosaic.keep_corners();
-                has_others = true;
+        let mut is_alone = true;
+        for plane in plane.into_iter().chain(planes.all.iter().filter(|other| !is_own(other))) {
+            match self.goes_to(group, plane.normal, plane.owner.name) {
+                true => self.mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance),
+                false => is_alone = false,
             }
         }
-        let others = self
-            .planes
-            .all
-            .iter()
-            .filter(|other| plane.is_none_or(|plane| !core::ptr::eq(plane, *other)));
-        for plane in
-            plane.into_iter().chain(others).filter(|plane| takes(plane.normal, plane.owner.name))
-        {
-            mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance);
+        self.mosaic.finish(is_alone)
+    }
+
+    /// Gives each corner of the body that is near a plane its point on that, if all have one. See
+    /// [`Mosaic::seek_corners`].
+    #[inline(always)]
+    fn place_corners(&mut self, group: &Group, plane: &Plane) -> bool {
+        let is_placed = self.mosaic.seek_corners(plane.level)
+            && self.around.any(None, &mut |Entry { piece, verdict, .. }| {
+                piece.facet().is_some_and(|facet| {
+                    verdict.get() != Verdict::Far
+                        && plane.holds(facet, piece.slop)
+                        && self.goes_to(group, group.normal, piece.name)
+                        && self.mosaic.place_corners(piece.name.piece, &facet.corners)
+                })
+            });
+        if !is_placed {
+            self.mosaic.forget_corners();
         }
-        mosaic.finish(self.planes.all.iter().all(|plane| takes(plane.normal, plane.owner.name)))
+        is_placed
     }
 
     #[inline(always)]
-    fn add(&self, mosaic: &mut Mosaic, piece: &Near, normal: Vector, is_hidden: bool) {
-        let Surroundings { body, max_distance, .. } = *self.around;
+    fn add(&mut self, piece: &Near, normal: Vector, is_hidden: bool) {
+        let (&Surroundings { body, max_distance, .. }, number) = (self.around, piece.name.piece);
         let is_clipped = match &piece.form {
             Form::Facet(facet) => {
-                mosaic.add_triangle(piece.name.piece, &facet.corners, facet.front, piece.slop)
+                self.mosaic.add_triangle(number, &facet.corners, facet.front, piece.slop)
             }
-            Form::Solid(solid) => mosaic.add_solid(piece.name.piece, &solid.posed, piece.slop),
+            Form::Solid(solid) => self.mosaic.add_solid(number, &solid.posed, piece.slop),
         };
         // An edge that crosses an edge, or a round piece, has a point that no clipping finds.
         if !is_clipped
@@ -208,7 +213,7 @@ impl<'s, 'a> Sorter<'s, 'a> {
             && let Some(contact) = piece.contact(body, max_distance, normal)
             && contact.normal.dot(normal) >= ALIKE
         {
-            mosaic.add_point(piece.name.piece, contact.point_a, contact.distance);
+            self.mosaic.add_point(number, contact.point_a, contact.distance);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn overlapping(
     visit: &mut dyn FnMut(Name) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     level.within(body, &body.surroundings(0.0), &mut |part, number, piece| {
- let piece = &part.near(number, piece);
+        let piece = &part.near(number, piece);
         let stance = piece.stance(body);
         let is_clear = stance.gap > piece.slop;
         if !is_clear && (piece.is_pierced(body, &stance, piece.slop) || piece.overlaps(body)) {

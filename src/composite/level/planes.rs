@@ -3,7 +3,9 @@
 //! A piece that is wholly behind a contact's plane has no normal of its own, since the way out along that one frees it
 //! too. This one rule removes inner edges, buried faces and the seams between items.
 
+use super::facet::Facet;
 use super::near::{Near, along};
+use super::source::Level;
 use super::surroundings::{Entry, Surroundings, Verdict};
 use super::visitor::Visitor;
 use super::way_out::WayOut;
@@ -61,6 +63,12 @@ impl Tangent {
         (rise <= slop, rise.abs() <= slop)
     }
 
+    /// Whether a triangle with a slop lies in the plane.
+    #[inline(always)]
+    pub fn holds(&self, facet: &Facet, slop: f32) -> bool {
+        facet.corners.iter().all(|corner| (corner.dot(self.normal) - self.level).abs() <= slop)
+    }
+
     /// Whether a piece has no normal of its own. One of another item must reach the plane: a caller may ignore the
     /// owner's item, and must then not lose what lies beyond it.
     #[inline(always)]
@@ -102,7 +110,6 @@ impl<'a> Plane<'a> {
 }
 
 /// The deepest first.
-#[derive(Default)]
 pub(super) struct Planes<'a> {
     pub all: heapless::Vec<Plane<'a>, PLANES>,
     /// Whether one was given up for want of room.
@@ -153,9 +160,25 @@ impl<'a> Planes<'a> {
         let _ = self.all.push(new);
     }
 
-    /// Finds the planes of all pieces within the greatest distance.
+    /// Shows `visit` the pieces that are at most `max_distance` from a body, and their planes.
     #[inline(never)]
-    pub fn find(&mut self, around: &mut Surroundings<'a>) {
+    pub fn with(
+        level: &'a dyn Level,
+        body: &'a Visitor<'a>,
+        max_distance: f32,
+        visit: &mut dyn FnMut(&Surroundings<'_, 'a>, &Self),
+    ) {
+        let (kept, planes) = (
+            &mut heapless::Vec::new(),
+            &mut Self { all: heapless::Vec::new(), is_short: false, has_lost: true },
+        );
+        let around = &mut Surroundings::new(level, body, max_distance, kept);
+        planes.find(around);
+        visit(around, planes);
+    }
+
+    #[inline(never)]
+    fn find(&mut self, around: &mut Surroundings<'_, 'a>) {
         let (body, max_distance) = (around.body, around.max_distance);
         around.gather(|piece, stance| {
             if stance.gap <= max_distance + 0.25 * piece.slop && self.hiding(piece).is_none() {
@@ -198,7 +221,7 @@ impl<'a> Planes<'a> {
     #[inline(always)]
     fn ask(
         &mut self,
-        around: &Surroundings<'a>,
+        around: &Surroundings<'_, 'a>,
         Entry { piece, verdict, .. }: &Entry<'a>,
     ) -> Option<f32> {
         match verdict.get() {
@@ -222,7 +245,7 @@ impl<'a> Planes<'a> {
 
     /// No piece that is deeper than all planes goes unfelt, even where the surface has no way out.
     #[inline(never)]
-    fn take_ghost(&mut self, around: &Surroundings<'a>, ghost: &Near<'a>) {
+    fn take_ghost(&mut self, around: &Surroundings<'_, 'a>, ghost: &Near<'a>) {
         if let Some((contact, is_shortest)) =
             ghost.sided_contact(around.body, &ghost.stance(around.body), around.max_distance)
             && (is_shortest || self.all.is_empty())
@@ -240,8 +263,7 @@ impl<'a> Planes<'a> {
         let Some(facet) = piece.facet() else { return };
         let face = along(facet.normal_for(body.center), Vector::ZERO, gap);
         let is_no_better = |plane: &&Plane| {
-            let falls_away =
-                || plane.hides(piece) && -facet.top(-plane.normal) < plane.level - piece.slop;
+            let falls_away = || plane.hides(piece) && !plane.holds(facet, piece.slop);
             (plane.gap - gap).abs() <= 2.0 * piece.slop
                 && plane.normal.dot(face.normal) >= ALIKE
                 && !plane.is_of_face
@@ -264,7 +286,7 @@ impl<'a> Planes<'a> {
     /// The body is moved out of one deepest piece after another until it is clear of all. There its nearest contacts
     /// are real.
     #[inline(never)]
-    fn free_wedged(&mut self, around: &mut Surroundings<'a>) -> bool {
+    fn free_wedged(&mut self, around: &mut Surroundings<'_, 'a>) -> bool {
         let body = around.body;
         let known = self.way_out(0.0, body).shift;
         let Some((wedged, first)) = self.deepest(around, known) else { return false };
@@ -313,7 +335,7 @@ impl<'a> Planes<'a> {
 
     /// Of the pieces that no plane hides, the one that is deepest in the body after a move.
     #[inline(never)]
-    fn deepest(&self, around: &Surroundings<'a>, shift: Vector) -> Option<(Near<'a>, Contact)> {
+    fn deepest(&self, around: &Surroundings<'_, 'a>, shift: Vector) -> Option<(Near<'a>, Contact)> {
         let (body, mut deepest) = (&around.body.moved(shift), None::<(Near, Contact)>);
         around.each(|Entry { piece, verdict, .. }| {
             let bar = deepest.map_or(0.0, |(_, contact)| contact.distance) - piece.slop;
@@ -338,7 +360,7 @@ impl<'a> Planes<'a> {
     #[inline(never)]
     fn find_from(
         &mut self,
-        around: &Surroundings<'a>,
+        around: &Surroundings<'_, 'a>,
         shift: Vector,
         clearance: f32,
         within: f32,
@@ -366,7 +388,7 @@ impl<'a> Plane<'a> {
     /// Takes the point and the owner from where the body, coming down along the normal, first meets a piece behind
     /// the plane. Tells whether it meets one.
     #[inline(never)]
-    fn land(&mut self, around: &Surroundings<'a>) -> bool {
+    fn land(&mut self, around: &Surroundings<'_, 'a>) -> bool {
         let height = 4.0 * self.owner.slop - self.gap;
         let (body, fall) = (&around.body.moved(self.normal * height), self.normal * -height);
         let (plane, mut first) = (*self, 1.0);
@@ -388,7 +410,7 @@ impl<'a> Plane<'a> {
     }
 }
 
-impl Surroundings<'_> {
+impl Surroundings<'_, '_> {
     /// A piece's contact with the body, which may have been moved, and whether it is real.
     #[inline(never)]
     pub fn touch(
@@ -401,11 +423,19 @@ impl Surroundings<'_> {
     }
 
     #[inline(never)]
-    fn judged(&self, piece: &Near, body: &Visitor, max_distance: f32, known: Verdict) -> Option<(Contact, bool)> {
+    fn judged(
+        &self,
+        piece: &Near,
+        body: &Visitor,
+        max_distance: f32,
+        known: Verdict,
+    ) -> Option<(Contact, bool)> {
         let stance = piece.stance(body);
         let (mut contact, is_shortest) = match known {
             _ if stance.gap > max_distance + piece.slop => return None,
-            Verdict::Apart(normal, point, distance) => piece.sided(body, &stance, along(normal, point, distance))?,
+            Verdict::Apart(normal, point, distance) => {
+                piece.sided(body, &stance, along(normal, point, distance))?
+            }
             _ => piece.sided_contact(body, &stance, max_distance)?,
         };
         let riser = &|contact: &Contact| {

@@ -55,8 +55,17 @@ impl Part {
 
     /// Shows `visit` an item that is one convex shape.
     #[inline(always)]
-    pub fn whole<'a, T>(item: u32, shape: &'a Posed<impl Support>, body: &Visitor, visit: impl FnOnce(&Part, u32, &Piece<'a>) -> T) -> T {
-        visit(&Self::new(item, &Pose::IDENTITY, body), WHOLE, &Piece::Solid(Posed { pose: shape.pose, shape: &shape.shape }))
+    pub fn whole<'a, T>(
+        item: u32,
+        shape: &'a Posed<impl Support>,
+        body: &Visitor,
+        visit: impl FnOnce(&Part, u32, &Piece<'a>) -> T,
+    ) -> T {
+        visit(
+            &Self::new(item, &Pose::IDENTITY, body),
+            WHOLE,
+            &Piece::Solid(Posed { pose: shape.pose, shape: &shape.shape }),
+        )
     }
 
     #[inline(never)]
@@ -142,7 +151,9 @@ impl Part {
         visit: Along<'_, 'a>,
     ) {
         let (ray, half) = self.own(ray, half_extents);
-        let _ = composite.pieces_along(&ray, half, &mut |number, piece| match visit(self, number, &piece) {
+        let _ = composite.pieces_along(&ray, half, &mut |number, piece| match visit(
+            self, number, &piece,
+        ) {
             until if until < 0.0 => Break(()),
             until => Continue(until),
         });

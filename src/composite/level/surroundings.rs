@@ -1,11 +1,11 @@
 //! The pieces that a body may touch, which are gone through several times.
 
 use core::cell::Cell;
-use core::ops::ControlFlow::{self, Break, Continue};
+use core::ops::ControlFlow::{Break, Continue};
 
 use super::facet::Stance;
 use super::near::Near;
-use super::sieve::{Mesh, Sieve};
+use super::sieve::Sieve;
 use super::source::Level;
 use super::visitor::Visitor;
 use crate::convex::{Contact, triangles};
@@ -26,6 +26,8 @@ pub(super) enum Verdict {
     Real,
     /// It has only an internal edge's normal, and this distance along it.
     Ghost(Vector, f32),
+    /// Once all planes are found, the place of the one that hides it, if there is one.
+    Sorted(u8),
 }
 
 pub(super) struct Entry<'a> {
@@ -35,20 +37,34 @@ pub(super) struct Entry<'a> {
     pub verdict: Cell<Verdict>,
 }
 
-pub(super) struct Surroundings<'a> {
+impl<'a> Entry<'a> {
+    #[inline(always)]
+    fn new(piece: &Near<'a>, stance: &Stance) -> Self {
+        Self { piece: *piece, gap: stance.gap, verdict: Cell::new(Verdict::Unasked) }
+    }
+}
+
+pub(super) type Kept<'a> = heapless::Vec<Entry<'a>, KEPT>;
+
+pub(super) struct Surroundings<'k, 'a> {
     pub level: &'a dyn Level,
     pub body: &'a Visitor<'a>,
     pub max_distance: f32,
     /// All that is so near is gone through.
     reach: f32,
     bounds: Aabb,
-    kept: heapless::Vec<Entry<'a>, KEPT>,
+    kept: &'k mut Kept<'a>,
     are_all_kept: bool,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'k, 'a> Surroundings<'k, 'a> {
     #[inline(always)]
-    pub fn new(level: &'a dyn Level, body: &'a Visitor<'a>, max_distance: f32) -> Self {
+    pub fn new(
+        level: &'a dyn Level,
+        body: &'a Visitor<'a>,
+        max_distance: f32,
+        kept: &'k mut Kept<'a>,
+    ) -> Self {
         let bounds = body.surroundings(max_distance);
         Self {
             level,
@@ -56,54 +72,52 @@ impl<'a> Surroundings<'a> {
             max_distance,
             reach: max_distance.max(0.0),
             bounds,
-            kept: heapless::Vec::new(),
+            kept,
             are_all_kept: true,
         }
-    }
-
-    #[inline(always)]
-    fn entry(&self, piece: Near<'a>) -> Option<Entry<'a>> {
-        let gap = piece.stance(self.body).gap;
-        (gap <= self.reach + piece.slop || gap.is_nan()).then(|| Entry { piece, gap, verdict: Cell::new(Verdict::Unasked) })
     }
 
     /// The first pass. `visit` is shown the triangles that the body meets face on.
     #[inline(always)]
     pub fn gather(&mut self, mut visit: impl FnMut(&Near<'a>, &Stance)) {
-        let Self { level, body, bounds, reach, .. } = *self;
-let mut sieve = Sieve::new();
-        let mesh = &Mesh { translation: Vector::ZERO, reach };
-        let passed = &mut |piece: &Near<'a>, stance: &Stance, is_face_on| {
+        sift(self.level, self.body, (self.bounds, self.reach), &mut |piece, stance, is_face_on| {
             if is_face_on {
                 visit(piece, stance);
             }
-            self.are_all_kept &= self.kept.push(Entry { piece: *piece, gap: stance.gap, verdict: Cell::new(Verdict::Unasked) }).is_ok();
-        };
-        let _ = level.within(body, &bounds, &mut |part, number, piece| {
-            if sieve.add(body, (part, number, piece), passed) {
-                sieve.shake(body, mesh, &mut |piece, stance, is_face_on| passed(piece, stance, is_face_on));
-            }
-            Continue(())
+            self.are_all_kept &= self.kept.push(Entry::new(piece, stance)).is_ok();
+            false
         });
-        sieve.shake(body, mesh, &mut |piece, stance, is_face_on| passed(piece, stance, is_face_on));
     }
 
     /// Finds the contacts of those triangles together that are apart from the body. It only saves time.
     #[inline(never)]
     pub fn ask_together(&self, is_wanted: impl Fn(&Near) -> bool) {
         let (body, mut entries) = (self.body, heapless::Vec::<_, KEPT>::new());
-        let (mut corners, mut guesses) = (heapless::Vec::<_, KEPT>::new(), heapless::Vec::<_, KEPT>::new());
+        let (mut corners, mut guesses) =
+            (heapless::Vec::<_, KEPT>::new(), heapless::Vec::<_, KEPT>::new());
         for entry in self.kept.iter().filter(|entry| self.are_all_kept && is_wanted(&entry.piece)) {
             if let Some(facet) = entry.piece.facet() {
-                let _ = (entries.push(entry), corners.push(&facet.corners), guesses.push(facet.normal_for(body.center)));
+                let _ = (
+                    entries.push(entry),
+                    corners.push(&facet.corners),
+                    guesses.push(facet.normal_for(body.center)),
+                );
             }
         }
         let note = &mut |place: usize, found: Option<Contact>| {
-            let verdict = found.map_or(Verdict::Far, |found| Verdict::Apart(found.normal, found.point_a, found.distance));
+            let verdict = found.map_or(Verdict::Far, |found| {
+                Verdict::Apart(found.normal, found.point_a, found.distance)
+            });
             entries.get(place).inspect(|entry| entry.verdict.set(verdict));
         };
         if corners.len() > 1 {
-            triangles::contacts(&corners, &guesses, (&body.collider(), body.shape), self.max_distance, note);
+            triangles::contacts(
+                &corners,
+                &guesses,
+                (&body.collider(), body.shape),
+                self.max_distance,
+                note,
+            );
         }
     }
 
@@ -114,14 +128,11 @@ let mut sieve = Sieve::new();
             return;
         }
         (self.bounds, self.reach) = (self.bounds.grown(reach - self.reach), reach);
-        let (level, body, bounds) = (self.level, self.body, self.bounds);
-        let _ = level.within(body, &bounds, &mut |part, number, piece| {
-            if self.kept.iter().all(|entry| entry.piece.name != part.name(number))
-                && let Some(entry) = self.entry(part.near(number, piece))
-            {
-                self.are_all_kept &= self.kept.push(entry).is_ok();
+        sift(self.level, self.body, (self.bounds, reach), &mut |piece, stance, _| {
+            if self.kept.iter().all(|entry| entry.piece.name != piece.name) {
+                self.are_all_kept &= self.kept.push(Entry::new(piece, stance)).is_ok();
             }
-            if self.are_all_kept { Continue(()) } else { Break(()) }
+            !self.are_all_kept
         });
     }
 
@@ -141,18 +152,30 @@ let mut sieve = Sieve::new();
         if self.are_all_kept && bounds.is_none_or(|bounds| self.bounds.holds(bounds)) {
             self.kept.iter().any(test)
         } else {
-            self.walk(&bounds.unwrap_or(self.bounds), test).is_break()
+            let near = (bounds.unwrap_or(self.bounds), self.reach);
+            sift(self.level, self.body, near, &mut |piece, stance, _| {
+                test(&Entry::new(piece, stance))
+            })
         }
     }
+}
 
-    #[inline(never)]
-    fn walk(&self, bounds: &Aabb, test: &mut dyn FnMut(&Entry<'a>) -> bool) -> ControlFlow<()> {
-        self.level.within(self.body, bounds, &mut |part, number, piece| {
-            if self.entry(part.near(number, piece)).is_some_and(|entry| test(&entry)) {
-                Break(())
-            } else {
-                Continue(())
-            }
-        })
-    }
+/// Goes through the pieces in a box whose planes are within some reach of a body, until one passes a test.
+#[inline(never)]
+fn sift<'a>(
+    level: &'a dyn Level,
+    body: &Visitor,
+    (bounds, reach): (Aabb, f32),
+    test: &mut dyn FnMut(&Near<'a>, &Stance, bool) -> bool,
+) -> bool {
+    let (mut sieve, is_over) = (Sieve::new(Vector::ZERO, reach), Cell::new(false));
+    let passed = &mut |piece: &Near<'a>, stance: &Stance, is_face_on| {
+        is_over.set(is_over.get() || test(piece, stance, is_face_on))
+    };
+    let _ = level.within(body, &bounds, &mut |part, number, piece| {
+        sieve.add(body, (part, number, piece), passed);
+        if is_over.get() { Break(()) } else { Continue(()) }
+    });
+    sieve.shake(body, passed);
+    is_over.get()
 }

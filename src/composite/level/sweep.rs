@@ -8,7 +8,6 @@ use super::first_touch::{Course, Touch};
 use super::near::{Name, Near, along};
 use super::planes::{PLANES, Planes, Tangent};
 use super::source::Level;
-use super::surroundings::Surroundings;
 use super::visitor::Visitor;
 use crate::QueryError;
 use crate::convex::{Contact, Impact, Motion};
@@ -28,7 +27,8 @@ pub(crate) fn sweep(
     }
     let course = &Course::new(level, body, motion);
     let Touch { piece, impact, is_face_on } = course.first_touch()?;
-    let mut search = Search { course, accept, until: 1.0, found: None, ground: heapless::Vec::new() };
+    let mut search =
+        Search { course, accept, until: 1.0, found: None, ground: heapless::Vec::new() };
     search.offer_first(&piece, impact, is_face_on);
     if search.found.is_none() {
         search.go_on(impact.time);
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
     fn riser(&self, piece: &Near, body: &Visitor, contact: &Contact) -> Option<(Near<'a>, Vector)> {
         let (mut steepest, mut most, mut count) = (None, 0.0, 0);
         let _ = self.course.level.within(body, &piece.spot(contact), &mut |part, number, other| {
- let other = &part.near(number, other);
+            let other = &part.near(number, other);
             if let Some(ascent) = other.ascent(piece, body, contact) {
                 let slope = ascent.normalized().dot(contact.normal);
                 (steepest, most) =
@@ -133,33 +133,35 @@ impl<'a> Search<'a> {
 
     #[inline(never)]
     fn offer_planes(&mut self, body: &Visitor, within: f32, impact: &Impact) -> bool {
-        let (mut around, mut planes) =
-            (Surroundings::new(self.course.level, body, within), Planes::default());
-        planes.find(&mut around);
-        for plane in &planes.all {
-            let mut contact = plane.contact();
-            let _ = self.ground.push(plane.tangent);
-            // Of the planes that a landing body is all but on, the first that it runs into stops it.
-            if !impact.at_start {
-                (contact.distance, contact.point_b) = (0.0, contact.point_a);
+        Planes::with(self.course.level, body, within, &mut |_, planes| {
+            for plane in &planes.all {
+                let mut contact = plane.contact();
+                let _ = self.ground.push(plane.tangent);
+                // Of the planes that a landing body is all but on, the first that it runs into stops it.
+                if !impact.at_start {
+                    (contact.distance, contact.point_b) = (0.0, contact.point_a);
+                }
+                if impact.at_start
+                    || (self.found.is_none() && self.course.sinking(plane.normal) > 0.0)
+                {
+                    self.offer(plane.owner.name, Impact { contact, ..*impact });
+                }
             }
-            if impact.at_start || (self.found.is_none() && self.course.sinking(plane.normal) > 0.0) {
-                self.offer(plane.owner.name, Impact { contact, ..*impact });
-            }
-        }
-        !planes.all.is_empty()
+        });
+        !self.ground.is_empty()
     }
 
     /// Looks past a first touch that was refused.
     #[inline(never)]
     fn go_on(&mut self, start: f32) {
-        let (&Course { level, body, ray, half_extents, .. }, count) = (self.course, self.ground.len());
+        let (&Course { level, body, ray, half_extents, .. }, count) =
+            (self.course, self.ground.len());
         level.along(body, &ray, half_extents, &mut |part, number, piece| {
- let piece = &part.near(number, piece);
+            let piece = &part.near(number, piece);
             // A piece behind a plane that the body is on, and does not move into, cannot stop it.
             let mut planes = self.ground.iter().take(count);
-            let is_passed =
-                planes.any(|plane| plane.hides(piece) && self.course.sinking(plane.normal) <= piece.slop);
+            let is_passed = planes
+                .any(|plane| plane.hides(piece) && self.course.sinking(plane.normal) <= piece.slop);
             if !is_passed
                 && let Some(impact) = self.course.touch(piece, body, self.until)
                 && impact.time <= self.until
@@ -176,8 +178,9 @@ impl<'a> Search<'a> {
     fn corrected(&mut self, piece: &Near, mut impact: Impact, count: usize) -> Option<Impact> {
         let flush = self.ground.iter().find(|plane| plane.has_behind(piece).1).copied();
         if impact.at_start {
-            impact.contact =
-                piece.sided_contact(self.course.body, &piece.stance(self.course.body), f32::INFINITY)?.0;
+            impact.contact = piece
+                .sided_contact(self.course.body, &piece.stance(self.course.body), f32::INFINITY)?
+                .0;
         }
         let Contact { point_a, distance, .. } = impact.contact;
         let mut lift = if let Some(plane) = flush {

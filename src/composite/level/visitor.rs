@@ -100,8 +100,15 @@ impl<'a> Visitor<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn lowest<R: Lanes>(&self, normal: Vector<3, R>) -> Vector<3, R> {
-        let (axes, repeated) = (Matrix::from_fn(inline!(|axis| Vector::splat(self.axes.0[axis]))), Repeated(self.shape));
-        let proxy = Proxy { outline: Outline::splat(&self.proxy.outline), kinds: Kinds::splat(self.proxy.kinds.present), other: &repeated };
+        let (axes, repeated) = (
+            Matrix::from_fn(inline!(|axis| Vector::splat(self.axes.0[axis]))),
+            Repeated(self.shape),
+        );
+        let proxy = Proxy {
+            outline: Outline::splat(&self.proxy.outline),
+            kinds: Kinds::splat(self.proxy.kinds.present),
+            other: &repeated,
+        };
         let core = proxy.support(axes.apply_inverse(-normal), Mask::uniform(true));
         axes.apply(core) + (Vector::splat(self.pose.position) - normal * R::splat(self.radius()))
     }

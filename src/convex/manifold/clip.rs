@@ -132,8 +132,23 @@ impl<R: Lanes> Measures<R> {
         }
     }
 
+    /// The same in every lane.
     #[inline(always)]
-    fn height_at(&self, at: Vector<3, R>) -> R {
+    pub fn splat(own: &Measures<f32>) -> Self {
+        Self {
+            hub: Vector::splat(own.hub),
+            slope: Vector::splat(own.slope),
+            thickness: R::splat(own.thickness),
+            bounds: Aabb::splat(&own.bounds),
+            is_clockwise: Mask::uniform(own.is_clockwise),
+            has_area: Mask::uniform(own.has_area),
+            along: Vector::splat(own.along),
+            width: R::splat(own.width),
+        }
+    }
+
+    #[inline(always)]
+    pub fn height_at(&self, at: Vector<3, R>) -> R {
         self.hub[Z] + (at - self.hub).resized().dot(self.slope)
     }
 

@@ -3,6 +3,7 @@
 pub(super) mod cache;
 mod clip;
 mod feature;
+pub(super) mod gathered;
 pub(super) mod mosaic;
 pub(super) mod points;
 pub(super) mod question;

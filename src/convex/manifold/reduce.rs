@@ -30,6 +30,17 @@ impl<R: Lanes> Candidate<R> {
         self.distance.less(R::splat(f32::INFINITY))
     }
 
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Candidate<f32> {
+        let (height, distance) = (self.height.lane(lane), self.distance.lane(lane));
+        Candidate {
+            at: self.at.lane(lane),
+            height,
+            distance,
+            features: [self.features[0].lane(lane), self.features[1].lane(lane)],
+        }
+    }
+
     /// At the same place, in no lane.
     #[inline(always)]
     fn lacking(&self) -> Self {
