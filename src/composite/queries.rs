@@ -6,9 +6,9 @@ use super::level::{self, Visitor};
 use super::{Composite, Mesh, MeshRef, PieceHit};
 use crate::convex::{Impact, Manifold, Motion, PIECE_SHIFT};
 use crate::lanes::{Backend, Block};
-use crate::math::{Aabb, Pose};
+use crate::math::{Aabb, Matrix, Pose, Vector};
 use crate::ray::Ray;
-use crate::shape::{Cuboid, Posed, Support};
+use crate::shape::{Posed, Support};
 use crate::{Batch, QueryError};
 
 /// Where a moving shape first touches a mesh or another [`Composite`].
@@ -57,9 +57,13 @@ pub(super) fn placed(own: Aabb, pose: &Pose) -> Result<Aabb, QueryError> {
     } else if own.is_empty() {
         return Ok(Aabb::EMPTY);
     }
-    let pose = Pose { position: pose.apply(own.center()), ..*pose };
-    let rounding = 8.0 * f32::EPSILON * own.center().max_norm();
-    Ok(Cuboid { half_extents: own.half_extents() }.at(pose).bounds()?.grown(rounding))
+    let (axes, center, half) = (pose.rotation.matrix(), own.center(), own.half_extents());
+    if !(half.is_finite() && center.is_finite()) {
+        return Err(QueryError::BadShape);
+    }
+    let (middle, reach) = (axes.apply(center) + pose.position, Matrix(axes.0.map(Vector::abs)).apply(half));
+    let reach = reach + (Vector::uniform(8.0 * (center.max_norm() + half.most())) + middle.abs()) * (2.0 * f32::EPSILON);
+    Ok(Aabb { min: middle - reach, max: middle + reach })
 }
 
 /// The composite is a, so normals point from it to the shape.

@@ -1,12 +1,14 @@
 //! The single queries on shapes that are already plain data, for callers that ask many pieces about one body.
 
 use super::contact::{self, OnStack, WarmStart};
-use super::solver::polytope::DEFAULT_VERTICES;
 pub(crate) use super::sweep::first_touch;
 use super::{Contact, point};
 use crate::QueryError;
 use crate::math::Vector;
 use crate::shape::Collider;
+
+/// Half the usual polytope, since the caller holds many pieces on the stack too.
+const VERTICES: usize = 32;
 
 /// The search starts from `guess`, a unit normal in a's frame, or zero.
 #[inline(always)]
@@ -21,7 +23,7 @@ pub(crate) fn contact(
         b,
         max_distance,
         &mut WarmStart { normal: guess },
-        &mut OnStack::<DEFAULT_VERTICES>,
+        &mut OnStack::<VERTICES>,
     )
 }
 

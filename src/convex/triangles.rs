@@ -10,7 +10,7 @@ use super::solver::linear_cast;
 use super::solver::witness::Witness;
 use super::sweep::touches;
 use super::{Contact, Impact};
-use crate::lanes::{Batch, Best, Lanes, Mask, Widest, backend::Narrow};
+use crate::lanes::{Backend, Batch, Best, Lanes, Mask, Widest, backend::Narrow};
 use crate::math::{Pose, Vector};
 use crate::shape::{
     Collider, Farthest, Frame, Kind, Kinds, Outline, Proxy, Repeated, Support, Triangle,
@@ -116,7 +116,7 @@ pub(crate) fn contacts(
 
 /// The first touches of triangles that a body does not touch at its start, as it moves without a turn.
 #[inline(never)]
-pub(crate) fn first_touches(
+pub(crate) fn first_touches<B: Backend>(
     triangles: &[&[Vector; 3]],
     body: Body,
     translation: Vector,
@@ -147,6 +147,6 @@ pub(crate) fn first_touches(
         );
     }
     if Widest::WIDTH > 1 {
-        dispatch!(Narrow<Best>, |lanes| with(lanes, triangles, body, translation, answer));
+        dispatch!(Narrow<B>, |lanes| with(lanes, triangles, body, translation, answer));
     }
 }

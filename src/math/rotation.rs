@@ -73,8 +73,15 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         if D == 2 { z * z + w * w } else { (x * x + y * y) + (z * z + w * w) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Firmware has one copy of this.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn matrix(self) -> Matrix<D, R> {
+        self.matrix_in_line()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn matrix_in_line(self) -> Matrix<D, R> {
         let [x, y, z, w] = self.0;
         let twice = R::splat(2.0) / self.norm_squared();
         let (i, j, k) = (x * twice, y * twice, z * twice);
@@ -198,7 +205,7 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
 
     #[inline(always)]
     pub fn identity() -> Self {
-        Rotation::IDENTITY.matrix()
+        Rotation::IDENTITY.matrix_in_line()
     }
 
     /// Firmware has one copy of this, and of the inverse.

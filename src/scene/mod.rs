@@ -1,5 +1,6 @@
 //! Scenes of items that come, move and go, and what they are made of: meshes, height fields, compounds and the tree.
 
+mod ground;
 mod item;
 mod level;
 mod pairs;

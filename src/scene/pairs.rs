@@ -2,13 +2,10 @@
 
 use core::ops::ControlFlow::Continue;
 
-use super::level::Chosen;
-use super::{Handle, Item, Scene, padded};
-use crate::composite::level::{self, Visitor};
-use crate::composite::two;
-use crate::convex::{Manifold, Pairs, Scratch};
+use super::ground::Placed;
+use super::{Handle, Scene};
+use crate::convex::{Manifold, Pairs, Scratch, overlap};
 use crate::lanes::Backend;
-use crate::math::Aabb;
 use crate::shape::{Posed, Support};
 use crate::{Batch, Error, QueryError};
 
@@ -31,46 +28,12 @@ impl<S: Support> Pairs for Waiting<'_, S> {
 /// More would fill lanes better, and take more stack.
 const AT_ONCE: usize = 32;
 
-type Placed<'s, 'a, S> = (Handle, &'s Item<'a, S>);
-
 /// What the broad phase hands on.
 enum Work<'s, 'a, S> {
     Shapes(&'s Waiting<'s, S>),
-    /// The ground, and the item that is a body on it.
-    OnGround([Placed<'s, 'a, S>; 2]),
+    /// A pair with a composite, with the ground first.
+    Pieces([Placed<'s, 'a, S>; 2]),
 }
-
-impl<S> Item<'_, S> {
-    #[inline(always)]
-    fn pairs_with(&self, other: &Self) -> bool {
-        self.layers & other.mask != 0 && other.layers & self.mask != 0
-    }
-
-    /// Of two items, the one of higher rank is the ground for the other: a surface, then scenery that leaves out its own
-    /// layer, then another composite.
-    #[inline(always)]
-    fn rank(&self) -> u8 {
-        let is_scenery = !self.pairs_with(self);
-        match self.body.parts() {
-            Ok(_) => 2 * u8::from(is_scenery),
-            Err(composite) if composite.shape.is_surface() => SURFACE,
-            Err(_) => 1 + 2 * u8::from(is_scenery),
-        }
-    }
-
-    /// Whether this item, in a slot, is the ground for another. Of two composites of one rank, the larger is.
-    #[inline(always)]
-    fn bears(&self, slot: usize, (other, body): Placed<S>) -> bool {
-        let size = |item: &Item<S>| {
-            item.body.parts().err().map(|composite| composite.shape.bounds().half_extents().sum())
-        };
-        let (own, others) = (self.rank(), body.rank());
-        own > others
-            || (own == others && own % 2 == 1 && (size(self), other.index()) > (size(body), slot))
-    }
-}
-
-const SURFACE: u8 = 4;
 
 impl<'a, S: Support> Scene<'a, S> {
     /// Visits each pair of items that accept each other's layers and whose boxes are within the
@@ -92,9 +55,9 @@ impl<'a, S: Support> Scene<'a, S> {
         });
     }
 
-    /// Hands on all nearby pairs, those of two shapes many at a time, unless one is a body whose ground `is_level`. An error
-    /// does not stop the others.
-    #[inline(always)]
+    /// Hands on all nearby pairs, those of two shapes many at a time, and leaves out those of a shape that `is_level`
+    /// with its ground. An error does not stop the others.
+    #[inline(never)]
     fn share_out(
         &self,
         is_level: impl Fn(Placed<'_, 'a, S>) -> bool,
@@ -102,69 +65,16 @@ impl<'a, S: Support> Scene<'a, S> {
     ) -> Result<(), Error> {
         let (mut waiting, mut outcome) = (Waiting(heapless::Vec::new()), Ok(()));
         self.nearby(|[a, b]| {
-            let on_ground = [[a, b], [b, a]]
-                .into_iter()
-                .find(|&[ground, body]| ground.1.bears(ground.0.index(), body));
-            if let (Ok(first), Ok(second)) = (a.1.body.parts(), b.1.body.parts())
-                && on_ground.is_none_or(|[_, body]| !is_level(body))
-            {
-                let _ = waiting.0.push(([a.0, b.0], [first, second]));
-                if waiting.0.is_full() {
-                    outcome = outcome.and(answer(Work::Shapes(&waiting)));
-                    waiting.0.clear();
-                }
-            } else if let Some(pair) = on_ground {
-                outcome = outcome.and(answer(Work::OnGround(pair)));
+            let on_ground = [[a, b], [b, a]].into_iter().find(|&[ground, body]| ground.1.bears(ground.0.index(), body));
+            let (Ok(first), Ok(second)) = (a.1.body.parts(), b.1.body.parts()) else {
+                return outcome = outcome.and(on_ground.map_or(Ok(()), |pair| answer(Work::Pieces(pair))));
+            };
+            if on_ground.is_none_or(|[_, body]| !is_level(body)) && waiting.0.push(([a.0, b.0], [first, second])).is_ok() && waiting.0.is_full() {
+                outcome = outcome.and(answer(Work::Shapes(&waiting)));
+                waiting.0.clear();
             }
         });
         outcome.and(answer(Work::Shapes(&waiting)))
-    }
-
-    /// The lowest slot of the items that are the ground near a body, and how many they are.
-    #[inline(never)]
-    fn ground_near(&self, body: Placed<'_, 'a, S>) -> (usize, usize) {
-        let (mut lowest, mut count) = (usize::MAX, 0);
-        let bounds = padded(body.1.bounds().unwrap_or(Aabb::EMPTY), 0.5 * self.margin);
-        self.index.tree.overlapping::<()>(&bounds, |slot| {
-            if self
-                .in_slot(slot)
-                .is_some_and(|(_, item)| item.pairs_with(body.1) && item.bears(slot, body))
-            {
-                (lowest, count) = (lowest.min(slot), count + 1);
-            }
-            Continue(())
-        });
-        (lowest, count)
-    }
-
-    /// Visits a body's manifolds with all of its ground as one level.
-    #[inline(never)]
-    fn manifolds_on_ground(
-        &self,
-        body @ (handle, item): Placed<'_, 'a, S>,
-        visit: &mut dyn FnMut(Handle, Handle, &Manifold),
-    ) -> Result<(), QueryError> {
-        let ground = &Chosen {
-            scene: self,
-            test: &|slot, other: &Item<'a, S>| other.pairs_with(item) && other.bears(slot, body),
-        };
-        let visit = &mut |slot: u32, found: &mut Manifold| {
-            let is_shape = |item: &Item<S>| item.body.parts().is_ok();
-            let Some((other, ground)) = self.in_slot(slot as usize) else { return };
-            if is_shape(item) && is_shape(ground) && handle < other {
-                found.exchange();
-                return visit(handle, other, found);
-            }
-            visit(other, handle, found);
-        };
-        match item.body.parts() {
-            Ok(shape) => {
-                Visitor::with(shape, |body| level::manifolds(ground, body, self.margin, visit))
-            }
-            Err(composite) => {
-                two::manifolds(ground, composite.world_bounds()?, &composite, self.margin, visit)
-            }
-        }
     }
 }
 
@@ -187,7 +97,7 @@ impl<B: Backend> Batch<B> {
         scene.share_out(
             |_| false,
             |work| match work {
-                Work::OnGround([(a, ground), (b, body)]) => report(
+                Work::Pieces([(a, ground), (b, body)]) => report(
                     [a, b],
                     match (ground.body.parts(), body.body.parts()) {
                         (Err(ground), Err(body)) => {
@@ -196,7 +106,7 @@ impl<B: Backend> Batch<B> {
                         (Err(composite), Ok(shape)) | (Ok(shape), Err(composite)) => {
                             composite.overlap(shape)
                         }
-                        (Ok(a), Ok(b)) => crate::convex::overlap(a, b),
+                        (Ok(a), Ok(b)) => overlap(a, b),
                     },
                 ),
                 Work::Shapes(waiting) => {
@@ -217,34 +127,29 @@ impl<B: Backend> Batch<B> {
     /// apart. A composite and another item may have several, and all of a body's with its ground come one after another.
     ///
     /// One [`Scratch`] is enough, and eight are fastest.
-    pub fn touching_pairs<const VERTICES: usize>(
+    pub fn touching_pairs<'a, const VERTICES: usize>(
         self,
-        scene: &Scene<impl Support>,
+        scene: &Scene<'a, impl Support>,
         scratch: &mut [Scratch<VERTICES>],
         mut visit: impl FnMut(Handle, Handle, &Manifold),
     ) -> Result<(), Error> {
         if scratch.is_empty() {
             return Err(Error::Capacity { needed: 1 });
         }
-        let is_one_ground = scene.iter().filter(|(_, item)| item.rank() > 0).nth(1).is_none();
-        scene.share_out(
-            |body| !is_one_ground && scene.ground_near(body).1 > 1,
-            |work| match work {
-                // One of a body's pairs with its ground answers for all.
-                Work::OnGround([(ground, _), body]) => {
-                    match is_one_ground || scene.ground_near(body).0 == ground.index() {
-                        true => Ok(scene.manifolds_on_ground(body, &mut visit)?),
-                        false => Ok(()),
-                    }
-                }
-                Work::Shapes(waiting) => {
-                    self.visit_manifolds(waiting, scene.margin, scratch, &mut visit)
-                }
-            },
-        )
+        let mut ground = scene.iter().filter(|(_, item)| item.rank() > 0);
+        let has_level = ground.next().is_some_and(|(_, item)| item.body.parts().is_err()) || ground.next().is_some();
+        let is_level = |body: Placed<'_, 'a, _>| has_level && scene.is_on_level(body);
+        let mut outcome = Ok(());
+        for body in scene.iter().filter(|&body| is_level(body)) {
+            outcome = outcome.and(scene.manifolds_on_ground(body, &mut visit).map_err(Error::from));
+        }
+        outcome.and(scene.share_out(is_level, |work| match work {
+            Work::Pieces(_) => Ok(()),
+            Work::Shapes(waiting) => self.visit_manifolds(waiting, scene.margin, scratch, &mut visit),
+        }))
     }
 
-    /// Kept out of line, so that its answers are not on the stack while a mesh is asked.
+    /// Kept out of line, so that its answers are not on the stack throughout.
     #[inline(never)]
     fn visit_manifolds<const VERTICES: usize>(
         self,

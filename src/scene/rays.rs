@@ -169,7 +169,7 @@ pub(super) fn first_hit(
             let placed = |hit: &MeshHit| SceneHit::on_mesh(handle, mesh, hit);
             let own = ray.seen_from(&mesh.pose);
             mesh.shape
-                .closest_hit_before(&own, end, |hit| accept(&placed(hit)))?
+                .closest_hit_before(&own, end, &|hit| accept(&placed(hit)))?
                 .as_ref()
                 .map(placed)
         }

@@ -7,7 +7,8 @@ use crate::math::{Aabb, Matrix, Vector};
 
 impl<const D: usize, S: Support<D> + ?Sized> Posed<S, D> {
     /// A box in the world that holds the shape, and is tight to within rounding.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn bounds(&self) -> Result<Aabb<D>, QueryError> {
         let body = Collider::new(&self);
         body.check()?;

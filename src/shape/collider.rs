@@ -117,7 +117,7 @@ impl<const D: usize, R: Lanes> Placed<'_, '_, D, R> {
         match self.prepared {
             _ if (!self.shape.is(Kind::BALL)).none() => Matrix::identity(),
             Some(prepared) => prepared.axes,
-            None => self.shape.effect_of(self.pose.rotation).matrix(),
+            None => self.shape.effect_of(self.pose.rotation).matrix_in_line(),
         }
     }
 

@@ -130,12 +130,13 @@ impl<S: AsRef<[Block]>> Tree<S> {
         mut visit: impl FnMut(usize) -> ControlFlow<B, f32>,
     ) -> Result<Option<B>, QueryError> {
         let view = self.view();
-        let mut probe = Probe::checked(ray, half_extents, &view.bounds)?;
-        let flow = view.walk::<Register, B, STEADY>(&mut probe, |leaf, _, probe| {
-            let boxes = |row| leaf.row(row);
-            nearest_first(probe, leaf.lanes(), boxes, |lane| visit(leaf.index(lane) as usize))
-        });
-        Ok(flow.break_value())
+        if !cfg!(target_os = "none") {
+            return view.along(ray, half_extents, &mut visit);
+        }
+        // Firmware has one walk for all visitors.
+        let mut stopped = None;
+        let visit: &mut dyn FnMut(usize) -> _ = &mut |item| visit(item).map_break(|value| stopped = Some(value));
+        view.along(ray, half_extents, visit).map(|_| stopped)
     }
 
     /// Visits each pair of items whose boxes share a point, once, with the lower index first.
@@ -168,6 +169,19 @@ impl<S: AsRef<[Block]>> Tree<S> {
             }
         }
         None
+    }
+}
+
+impl View<'_, ROWS> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn along<B>(&self, ray: &Ray, half_extents: Vector, visit: &mut (impl FnMut(usize) -> ControlFlow<B, f32> + ?Sized)) -> Result<Option<B>, QueryError> {
+        let mut probe = Probe::checked(ray, half_extents, &self.bounds)?;
+        let flow = self.walk::<Register, B, STEADY>(&mut probe, |leaf, _, probe| {
+            let boxes = |row| leaf.row(row);
+            nearest_first(probe, leaf.lanes(), boxes, |lane| visit(leaf.index(lane) as usize))
+        });
+        Ok(flow.break_value())
     }
 }
 

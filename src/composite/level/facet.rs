@@ -128,23 +128,39 @@ impl<R: Lanes> Facet<R> {
             holds
         }
     }
-}
 
-impl Facet {
     /// The triangle's nearest point to another.
-    #[inline(never)]
-    pub fn nearest(&self, point: Vector) -> Vector {
-        let (mut nearest, mut least) =
-            (point - self.front * self.front.dot(point - self.corners[0]), f32::INFINITY);
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn nearest(&self, point: Vector<3, R>) -> Vector<3, R> {
+        let foot = point - self.front * self.front.dot(point - self.corners[0]);
+        let (mut nearest, mut least) = (foot, R::splat(f32::INFINITY));
         for edge in 0..3 {
             let (from, to) = (self.corners[edge], self.corners[(edge + 1) % 3]);
-            if self.front.cross(to - from).dot(point - from) <= 0.0 {
-                let own =
-                    from + (to - from) * (point - from).share_of(to - from).larger(0.0).lesser(1.0);
+            let is_outside = self.front.cross(to - from).dot(point - from).at_most(R::ZERO);
+            if R::WIDTH > 1 || is_outside.any() {
+                let own = from
+                    + (to - from)
+                        * (point - from).share_of(to - from).larger(R::ZERO).lesser(R::ONE);
                 let squared = (own - point).dot(own - point);
-                (nearest, least) = if squared < least { (own, squared) } else { (nearest, least) };
+                let is_nearer = is_outside & squared.less(least);
+                (nearest, least) =
+                    (Vector::select(is_nearer, own, nearest), R::select(is_nearer, squared, least));
             }
         }
         nearest
+    }
+
+    /// A bound on the distance from the side, which the plane does not give: the gap along the way to the body's centre.
+    #[inline(always)]
+    pub fn side_gap(&self, body: &Visitor) -> R {
+        let center = Vector::splat(body.center);
+        let way = (center - self.nearest(center)).normalized();
+        let is_off = way.dot(way).greater(R::ZERO);
+        R::select(
+            is_off,
+            body.lowest(Vector::select(is_off, way, Vector::axis(0))).dot(way) - self.top(way),
+            R::ZERO,
+        )
     }
 }

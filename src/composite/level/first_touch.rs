@@ -7,7 +7,7 @@ use super::source::Level;
 use super::visitor::Visitor;
 use crate::convex::tolerance::tolerance;
 use crate::convex::{Impact, Motion, triangles};
-use crate::lanes::Lanes;
+use crate::lanes::{Best, Lanes, Widest, f32x4};
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
 
@@ -99,7 +99,7 @@ impl<'a> Course<'a> {
         });
         sieve.shake(self.body, &mut |piece, stance, lands| race.enter(piece, stance, lands));
         while !race.waiting.is_empty() {
-            race.cast();
+            race.cast(false);
         }
         race.first
     }
@@ -141,7 +141,7 @@ impl<'a> Race<'_, 'a> {
                 .into_iter()
                 .for_each(|impact| self.finish(piece, impact, false));
         } else if self.waiting.push((*piece, [gap, sinking])).is_ok() && self.waiting.is_full() {
-            self.cast();
+            self.cast(true);
         }
     }
 
@@ -176,35 +176,32 @@ impl<'a> Race<'_, 'a> {
         }
     }
 
-    /// Casts the body at the first group of the triangles that may still win.
+    /// Casts the body at the first group of the triangles that may still win. A walk leaves stack for four lanes.
     #[inline(never)]
-    fn cast(&mut self) {
-        let (mut group, mut beaten) = (heapless::Vec::<Near, GROUP>::new(), 0u32);
-        for (piece, closing) in self.waiting.iter().rev() {
-            beaten = beaten << 1 | u32::from(self.is_beaten(piece, *closing));
+    fn cast(&mut self, is_in_walk: bool) {
+        let (mut group, mut answers, mut count) = (heapless::Vec::<_, GROUP>::new(), [None; GROUP], 0);
+        let (mut corners, body, until) = (heapless::Vec::<_, GROUP>::new(), self.course.body, self.until);
+        for (place, (piece, closing)) in self.waiting.iter().enumerate() {
+            if let Some(facet) = piece.facet() && !self.is_beaten(piece, *closing) && (group.push(place).is_err() || corners.push(&facet.corners).is_err()) {
+                break;
+            }
+            count += 1;
         }
-        self.waiting.retain(|(piece, _)| {
-            let is_beaten = beaten & 1 != 0;
-            beaten >>= 1;
-            !is_beaten && group.push(*piece).is_err()
-        });
-        let (body, until, mut answers) = (self.course.body, self.until, [None; GROUP]);
         let translation = self.course.motion.translation * until;
-        let corners: heapless::Vec<_, GROUP> =
-            group.iter().filter_map(Near::facet).map(|facet| &facet.corners).take(GROUP).collect();
-        triangles::first_touches(
-            &corners,
-            (&body.collider(), body.shape),
-            translation,
-            &mut |place, found| answers[place % GROUP] = Some(found),
-        );
-        for (piece, answer) in group.iter().zip(answers) {
-            if self.until >= 0.0
-                && let Some(impact) =
-                    answer.unwrap_or_else(|| piece.first_touch(body, translation.into()))
+        let first_touches = if is_in_walk { triangles::first_touches::<f32x4> } else { triangles::first_touches::<Best> };
+        if Widest::WIDTH > 1 {
+            first_touches(&corners, (&body.collider(), body.shape), translation, &mut |place, found| answers[place % GROUP] = Some(found));
+        }
+        drop(corners);
+        for (&place, answer) in group.iter().zip(&answers) {
+            if let Some(&(piece, _)) = self.waiting.get(place)
+                && self.until >= 0.0
+                && let Some(impact) = answer.unwrap_or_else(|| piece.first_touch(body, translation.into()))
             {
-                self.finish(piece, Impact { time: impact.time * until, ..impact }, false);
+                self.finish(&piece, Impact { time: impact.time * until, ..impact }, false);
             }
         }
+        let mut places = 0..;
+        self.waiting.retain(|_| places.next() >= Some(count));
     }
 }

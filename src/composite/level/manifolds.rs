@@ -7,11 +7,12 @@ use super::surroundings::{Entry, Surroundings, Verdict};
 use super::visitor::Visitor;
 use crate::QueryError;
 use crate::convex::{Manifold, Mosaic};
+use crate::lanes::Lanes;
 use crate::math::Vector;
 use crate::shape::Posed;
 
 /// The most manifolds that one body gets from composites.
-const GROUPS: usize = 128;
+const GROUPS: usize = 48;
 
 /// Takes an item and one of its manifolds.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(u32, &mut Manifold);
@@ -42,7 +43,7 @@ pub(crate) fn manifolds(level: &dyn Level, body: &Visitor, max_distance: f32, vi
     Planes::with(level, body, max_distance, &mut |around, planes| {
         if !planes.all.is_empty() {
             let done = &mut heapless::Vec::<_, GROUPS>::new();
-            Sorter { around, planes, done, mosaic: &mut Mosaic::new() }.visit_all(visit);
+            Sorter { around, planes, done }.visit_all(visit);
         }
     });
 }
@@ -52,7 +53,6 @@ struct Sorter<'s, 'a> {
     around: &'s Surroundings<'s, 'a>,
     planes: &'s Planes<'a>,
     done: &'s mut heapless::VecView<Group>,
-    mosaic: &'s mut Mosaic,
 }
 
 impl<'s, 'a> Sorter<'s, 'a> {
@@ -90,7 +90,7 @@ impl<'s, 'a> Sorter<'s, 'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn direction(
         &self,
-        Entry { piece, verdict, .. }: &Entry,
+        Entry { piece, gap, verdict }: &Entry,
     ) -> Option<(Vector, Option<&'s Plane<'a>>)> {
         let place = match verdict.get() {
             Verdict::Far => return None,
@@ -102,9 +102,13 @@ impl<'s, 'a> Sorter<'s, 'a> {
         if let Some(plane) = self.planes.all.get(usize::from(place)) {
             return Some((plane.normal, Some(plane)));
         }
-        let facet = piece
-            .facet()
-            .filter(|facet| facet.has_area() && !piece.faces_away(self.around.body))?;
+        // A face that is a far longer way out than any plane is not one that the body stands on.
+        let is_near = self
+            .planes
+            .all
+            .first()
+            .is_some_and(|plane| *gap > plane.gap - 0.125 * self.around.body.size());
+        let facet = piece.facet().filter(|_| is_near && !piece.faces_away(self.around.body))?;
         Some((facet.normal_for(self.around.body.center), None))
     }
 
@@ -151,69 +155,73 @@ impl<'s, 'a> Sorter<'s, 'a> {
         }
     }
 
-    #[inline(always)]
-    fn manifold(&mut self, group: &Group, plane: Option<&Plane>) -> Manifold {
+    #[inline(never)]
+    fn manifold(&self, group: &Group, plane: Option<&Plane>) -> Manifold {
         let Self { around, planes, .. } = *self;
         let Surroundings { body, max_distance, .. } = *around;
         let deepest = planes.all.first().map_or(0.0, |plane| plane.gap);
-        self.mosaic.start(&body.collider(), body.shape, group.normal, [deepest, max_distance]);
+        let mosaic = &mut Mosaic::new();
+        mosaic.start(&body.collider(), body.shape, group.normal, [deepest, max_distance]);
         let is_own = |other: &Plane| plane.is_some_and(|plane| core::ptr::eq(plane, other));
         if Mosaic::has_faces(&body.proxy) {
-            let is_placed = plane.is_some_and(|plane| self.place_corners(group, plane));
+            let is_placed = plane.is_some_and(|plane| self.place_corners(mosaic, group, plane));
             around.each(|entry| {
                 if let Some((normal, hider)) = self.direction(entry)
                     && !(is_placed && hider.is_some_and(is_own))
                     && self.goes_to(group, normal, entry.piece.name)
                 {
-                    self.add(&entry.piece, group.normal, hider.is_some());
+                    self.add(mosaic, &entry.piece, group.normal, hider);
                 }
             });
         }
         let mut is_alone = true;
         for plane in plane.into_iter().chain(planes.all.iter().filter(|other| !is_own(other))) {
             match self.goes_to(group, plane.normal, plane.owner.name) {
-                true => self.mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance),
+                true => mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance),
                 false => is_alone = false,
             }
         }
-        self.mosaic.finish(is_alone)
+        mosaic.finish(is_alone)
     }
 
     /// Gives each corner of the body that is near a plane its point on that, if all have one. See
     /// [`Mosaic::seek_corners`].
     #[inline(always)]
-    fn place_corners(&mut self, group: &Group, plane: &Plane) -> bool {
-        let is_placed = self.mosaic.seek_corners(plane.level)
-            && self.around.any(None, &mut |Entry { piece, verdict, .. }| {
+    fn place_corners(&self, mosaic: &mut Mosaic, group: &Group, plane: &Plane) -> bool {
+        let is_placed = mosaic.seek_corners(plane.level)
+            && self.around.any(&mut |Entry { piece, verdict, .. }| {
                 piece.facet().is_some_and(|facet| {
                     verdict.get() != Verdict::Far
                         && plane.holds(facet, piece.slop)
                         && self.goes_to(group, group.normal, piece.name)
-                        && self.mosaic.place_corners(piece.name.piece, &facet.corners)
+                        && mosaic.place_corners(piece.name.piece, &facet.corners)
                 })
             });
         if !is_placed {
-            self.mosaic.forget_corners();
+            mosaic.forget_corners();
         }
         is_placed
     }
 
     #[inline(always)]
-    fn add(&mut self, piece: &Near, normal: Vector, is_hidden: bool) {
+    fn add(&self, mosaic: &mut Mosaic, piece: &Near, normal: Vector, hider: Option<&Plane>) {
         let (&Surroundings { body, max_distance, .. }, number) = (self.around, piece.name.piece);
         let is_clipped = match &piece.form {
             Form::Facet(facet) => {
-                self.mosaic.add_triangle(number, &facet.corners, facet.front, piece.slop)
+                mosaic.add_triangle(number, &facet.corners, facet.front, piece.slop)
             }
-            Form::Solid(solid) => self.mosaic.add_solid(number, &solid.posed, piece.slop),
+            Form::Solid(solid) => mosaic.add_solid(number, &solid.posed, piece.slop),
         };
         // An edge that crosses an edge, or a round piece, has a point that no clipping finds.
+        // It is sought from above the plane, where no depth needs working memory.
         if !is_clipped
-            && is_hidden
-            && let Some(contact) = piece.contact(body, max_distance, normal)
-            && contact.normal.dot(normal) >= ALIKE
+            && let Some(plane) = hider
+            && let lift = (4.0 * piece.slop - plane.gap - body.radius()).larger(0.0)
+            && let Some(found) =
+                piece.contact(&body.moved(plane.normal * lift), max_distance + lift, normal)
+            && found.normal.dot(normal) >= ALIKE
         {
-            self.mosaic.add_point(number, contact.point_a, contact.distance);
+            mosaic.add_point(number, found.point_a, found.distance - lift);
         }
     }
 }

@@ -123,7 +123,15 @@ impl Near<'_> {
     }
 
     #[inline(always)]
-    fn lowered<T>(&self, query: impl FnOnce(&Collider<3>) -> T) -> T {
+    fn lowered<T: Default>(&self, query: impl Fn(&Collider<3>) -> T) -> T {
+        let mut answer = T::default();
+        self.lower(&mut |piece| answer = query(piece));
+        answer
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn lower(&self, query: &mut dyn FnMut(&Collider<3>)) {
         let (own, triangle, solid);
         query(&match &self.form {
             Form::Facet(facet) => {
@@ -146,38 +154,33 @@ impl Near<'_> {
         max_distance: f32,
         guess: Vector,
     ) -> Option<Contact> {
-        body.noted(
-            self.lowered(|piece| lowered::contact(piece, &body.collider(), max_distance, guess)),
-        )
+        self.lowered(|piece| body.noted(lowered::contact(piece, &body.collider(), max_distance, guess)))
     }
 
     /// The first touch. One at the start has no depth or normal.
     #[inline(never)]
     pub(super) fn first_touch(&self, body: &Visitor, motion: Motion) -> Option<Impact> {
-        body.noted(self.lowered(|piece| {
-            lowered::first_touch(piece, &body.collider(), &[Motion::NONE, motion])
-        }))
+        self.lowered(|piece| body.noted(lowered::first_touch(piece, &body.collider(), &[Motion::NONE, motion])))
     }
 
     #[inline(never)]
     pub(super) fn overlaps(&self, body: &Visitor) -> bool {
-        body.noted(self.lowered(|piece| lowered::overlap(piece, &body.collider())))
+        self.lowered(|piece| body.noted(lowered::overlap(piece, &body.collider())))
     }
 
-    /// Whether the piece is a solid that has a point more than `depth` inside.
+    /// Whether the piece is a solid that has a point about `depth` inside, or more.
     #[inline(never)]
     pub(super) fn engulfs(&self, point: Vector, depth: f32) -> bool {
-        let is_deep = |piece: &Collider<3>| {
-            matches!(
-                lowered::contact(piece, &Collider::point(&point.into()), -depth, Vector::ZERO),
-                Ok(Some(_))
-            )
+        let corners = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
+        let is_inside = |corner: [f32; 3]| {
+            let probe = point + Vector(corner) * (2.0 * depth);
+            self.nearest(probe) == probe
         };
-        self.facet().is_none() && self.lowered(is_deep)
+        self.facet().is_none() && corners.into_iter().all(is_inside)
     }
 
     /// The piece's nearest point to another, which is that point itself inside a solid.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn nearest(&self, point: Vector) -> Vector {
         match &self.form {
             Form::Facet(facet) => facet.nearest(point),

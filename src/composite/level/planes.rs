@@ -6,14 +6,14 @@
 use super::facet::Facet;
 use super::near::{Near, along};
 use super::source::Level;
-use super::surroundings::{Entry, Surroundings, Verdict};
+use super::surroundings::{Entry, KEPT, Surroundings, Verdict};
 use super::visitor::Visitor;
 use super::way_out::WayOut;
 use crate::convex::Contact;
-use crate::lanes::{Lanes, Widest};
+use crate::lanes::{Lanes, Machine, Widest};
 use crate::math::Vector;
 
-pub(super) const PLANES: usize = 16;
+pub(super) const PLANES: usize = 12;
 
 /// Normals are alike within three degrees, whose cosine this is.
 pub(super) const ALIKE: f32 = 0.998_63;
@@ -168,13 +168,14 @@ impl<'a> Planes<'a> {
         max_distance: f32,
         visit: &mut dyn FnMut(&Surroundings<'_, 'a>, &Self),
     ) {
-        let (kept, planes) = (
-            &mut heapless::Vec::new(),
-            &mut Self { all: heapless::Vec::new(), is_short: false, has_lost: true },
-        );
-        let around = &mut Surroundings::new(level, body, max_distance, kept);
-        planes.find(around);
-        visit(around, planes);
+        let mut search = |kept: Option<&mut heapless::Vec<Entry<'a>, KEPT>>| f32::call(|| {
+            let planes = &mut Self { all: heapless::Vec::new(), is_short: false, has_lost: true };
+            let around = &mut Surroundings::new(level, body, max_distance, kept);
+            planes.find(around);
+            (!around.is_overrun).then(|| visit(around, planes))
+        });
+        // A search that walks the level in each pass needs the stack that the kept pieces took.
+        f32::call(|| search(Some(&mut heapless::Vec::new()))).or_else(|| search(None));
     }
 
     #[inline(never)]
@@ -185,6 +186,9 @@ impl<'a> Planes<'a> {
                 self.insert(Plane::new(piece, &stance.contact()));
             }
         });
+        if around.is_overrun {
+ return;
+}
         if Widest::WIDTH > 1 {
             around.ask_together(|piece| self.hiding(piece).is_none());
         }
@@ -207,7 +211,9 @@ impl<'a> Planes<'a> {
             }
         }
         if let Some((ghost, distance)) = &deepest_ghost {
-            let _ = *distance < -ghost.slop && (0..3).all(|_| self.free_wedged(around));
+            // Far inside a surface, the way out of the deepest plane changes all other contacts.
+            let is_deep = self.all.first().is_some_and(|plane| plane.gap < (distance + ghost.slop).lesser(-0.125 * body.size()));
+            let _ = *distance < -ghost.slop && !is_deep && (0..3).all(|_| self.free_wedged(around));
             if self.all.first().is_none_or(|plane| plane.gap > distance + ghost.slop) {
                 self.take_ghost(around, ghost);
             }
@@ -292,9 +298,20 @@ impl<'a> Planes<'a> {
         let Some((wedged, first)) = self.deepest(around, known) else { return false };
         let clearance = 4.0 * wedged.slop - 0.05 * first.distance;
 
-        around.widen(known.length() + 2.0 * (clearance - first.distance));
-        let around = &*around;
+        let reach = known.length() + 2.0 * (clearance - first.distance);
+        around.widened(reach, |around| self.escape(around, &wedged, (known, first), clearance))
+    }
 
+    /// Goes on from a piece's contact after the `known` move.
+    #[inline(always)]
+    fn escape(
+        &mut self,
+        around: &Surroundings<'_, 'a>,
+        wedged: &Near,
+        (known, first): (Vector, Contact),
+        clearance: f32,
+    ) -> bool {
+        let body = around.body;
         // A face that the body's lowest point has passed through is a way out, and bounds the search.
         let own = wedged.stance(body);
         let mut by_face = (false, own.gap, own.normal);
@@ -347,7 +364,7 @@ impl<'a> Planes<'a> {
                 && self.hiding(piece).is_none()
                 && let stance = piece.stance(body)
                 && stance.gap < bar
-                && let Some((contact, _)) = piece.sided_contact(body, &stance, 0.0)
+                && let Some((contact, _)) = piece.sided_contact(body, &stance, bar)
                 && contact.distance < bar
             {
                 deepest = Some((*piece, contact));
@@ -440,7 +457,9 @@ impl Surroundings<'_, '_> {
         };
         let riser = &|contact: &Contact| {
             let mut found = None;
-            self.any(Some(piece.spot(contact)), &mut |Entry { piece: other, .. }| {
+            // The point of a deep contact may lie outside the body, by up to the depth.
+            let reach = contact.distance.abs() + (body.center - self.body.center).length();
+            self.any_in((piece.spot(contact), reach), &mut |Entry { piece: other, .. }| {
                 found = other.ascent(piece, body, contact).map(|ascent| (*other, ascent));
                 found.is_some()
             });

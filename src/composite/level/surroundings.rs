@@ -12,7 +12,7 @@ use crate::convex::{Contact, triangles};
 use crate::math::{Aabb, Vector};
 
 /// So many are kept. Where there are more, the level is asked again for each pass.
-const KEPT: usize = 40;
+pub(super) const KEPT: usize = 24;
 
 /// What is known of a piece's own contact.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,8 +44,6 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub(super) type Kept<'a> = heapless::Vec<Entry<'a>, KEPT>;
-
 pub(super) struct Surroundings<'k, 'a> {
     pub level: &'a dyn Level,
     pub body: &'a Visitor<'a>,
@@ -53,8 +51,10 @@ pub(super) struct Surroundings<'k, 'a> {
     /// All that is so near is gone through.
     reach: f32,
     bounds: Aabb,
-    kept: &'k mut Kept<'a>,
-    are_all_kept: bool,
+    /// `None` where there are too many.
+    kept: Option<&'k mut heapless::Vec<Entry<'a>, KEPT>>,
+    /// Whether they turned out too many to keep, so that the search must start again.
+    pub is_overrun: bool,
 }
 
 impl<'k, 'a> Surroundings<'k, 'a> {
@@ -63,7 +63,7 @@ impl<'k, 'a> Surroundings<'k, 'a> {
         level: &'a dyn Level,
         body: &'a Visitor<'a>,
         max_distance: f32,
-        kept: &'k mut Kept<'a>,
+        kept: Option<&'k mut heapless::Vec<Entry<'a>, KEPT>>,
     ) -> Self {
         let bounds = body.surroundings(max_distance);
         Self {
@@ -73,19 +73,18 @@ impl<'k, 'a> Surroundings<'k, 'a> {
             reach: max_distance.max(0.0),
             bounds,
             kept,
-            are_all_kept: true,
+            is_overrun: false,
         }
     }
 
     /// The first pass. `visit` is shown the triangles that the body meets face on.
     #[inline(always)]
     pub fn gather(&mut self, mut visit: impl FnMut(&Near<'a>, &Stance)) {
-        sift(self.level, self.body, (self.bounds, self.reach), &mut |piece, stance, is_face_on| {
+        self.is_overrun = sift(self.level, self.body, (self.bounds, self.reach), &mut |piece, stance, is_face_on| {
             if is_face_on {
                 visit(piece, stance);
             }
-            self.are_all_kept &= self.kept.push(Entry::new(piece, stance)).is_ok();
-            false
+            self.kept.as_mut().is_some_and(|kept| kept.push(Entry::new(piece, stance)).is_err())
         });
     }
 
@@ -95,7 +94,7 @@ impl<'k, 'a> Surroundings<'k, 'a> {
         let (body, mut entries) = (self.body, heapless::Vec::<_, KEPT>::new());
         let (mut corners, mut guesses) =
             (heapless::Vec::<_, KEPT>::new(), heapless::Vec::<_, KEPT>::new());
-        for entry in self.kept.iter().filter(|entry| self.are_all_kept && is_wanted(&entry.piece)) {
+        for entry in self.kept.iter().flat_map(|kept| kept.iter()).filter(|entry| is_wanted(&entry.piece)) {
             if let Some(facet) = entry.piece.facet() {
                 let _ = (
                     entries.push(entry),
@@ -121,38 +120,53 @@ impl<'k, 'a> Surroundings<'k, 'a> {
         }
     }
 
-    /// Takes in all that the body may meet on a way out of this length.
+    /// Lets `find` go through all that the body may meet on a way out of this length, or as much of it as can be kept.
+    #[inline(always)]
+    pub fn widened(&mut self, reach: f32, find: impl FnOnce(&Self) -> bool) -> bool {
+        let (count, before) = (self.kept.as_ref().map_or(0, |kept| kept.len()), (self.bounds, self.reach));
+        let is_whole = reach <= self.reach || self.widen(reach);
+        let has_found = find(self);
+        self.kept.iter_mut().for_each(|kept| kept.truncate(count));
+        ((self.bounds, self.reach), self.is_overrun) = (before, !is_whole && !has_found);
+        has_found
+    }
+
     #[inline(never)]
-    pub fn widen(&mut self, reach: f32) {
-        if reach <= self.reach {
-            return;
-        }
-        (self.bounds, self.reach) = (self.bounds.grown(reach - self.reach), reach);
-        sift(self.level, self.body, (self.bounds, reach), &mut |piece, stance, _| {
-            if self.kept.iter().all(|entry| entry.piece.name != piece.name) {
-                self.are_all_kept &= self.kept.push(Entry::new(piece, stance)).is_ok();
-            }
-            !self.are_all_kept
+    fn widen(&mut self, reach: f32) -> bool {
+        let near = (self.bounds.grown(reach - self.reach), reach);
+        let is_full = self.kept.as_mut().is_some_and(|kept| {
+            sift(self.level, self.body, near, &mut |piece, stance, _| {
+                kept.iter().all(|entry| entry.piece.name != piece.name) && kept.push(Entry::new(piece, stance)).is_err()
+            })
         });
+        if !is_full {
+            (self.bounds, self.reach) = near;
+        }
+        !is_full
     }
 
     /// A later pass.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(&Entry<'a>)) {
-        self.any(None, &mut |entry| {
+        self.any(&mut |entry| {
             visit(entry);
             false
         });
     }
 
-    /// Goes through the pieces, or at least those in a box, until one passes a test.
+    /// Goes through the pieces until one passes a test.
+    #[inline(always)]
+    pub fn any(&self, test: &mut dyn FnMut(&Entry<'a>) -> bool) -> bool {
+        self.any_in((self.bounds, self.reach), test)
+    }
+
+    /// The same for at least the pieces in a box that are within some reach of the body.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn any(&self, bounds: Option<Aabb>, test: &mut dyn FnMut(&Entry<'a>) -> bool) -> bool {
-        if self.are_all_kept && bounds.is_none_or(|bounds| self.bounds.holds(bounds)) {
-            self.kept.iter().any(test)
+    pub fn any_in(&self, near: (Aabb, f32), test: &mut dyn FnMut(&Entry<'a>) -> bool) -> bool {
+        if let Some(kept) = &self.kept && near.1 <= self.reach {
+            kept.iter().any(test)
         } else {
-            let near = (bounds.unwrap_or(self.bounds), self.reach);
             sift(self.level, self.body, near, &mut |piece, stance, _| {
                 test(&Entry::new(piece, stance))
             })

@@ -27,7 +27,7 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<Option<MeshHit>, QueryError> {
-        self.closest_hit_before(ray, ray.max, accept)
+        self.closest_hit_before(ray, ray.max, &accept)
     }
 
     /// The same, except that a hit past `end` may be overlooked. A shorter range would not do: it is
@@ -37,9 +37,9 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         &self,
         ray: &Ray,
         end: f32,
-        accept: impl Fn(&MeshHit) -> bool,
+        accept: &dyn Fn(&MeshHit) -> bool,
     ) -> Result<Option<MeshHit>, QueryError> {
-        self.view().answer::<MeshHit, _>(ray, end, 0, &|_, hit: &MeshHit| accept(hit)).get()
+        self.view().answer::<MeshHit, _>(ray, end, 0, &filter(accept)).get()
     }
 
     /// Whether the ray meets any triangle.
@@ -53,8 +53,14 @@ impl<S: AsRef<[Block]>> Mesh<S> {
         ray: &Ray,
         accept: impl Fn(&MeshHit) -> bool,
     ) -> Result<bool, QueryError> {
-        self.view().answer::<Outcome, _>(ray, ray.max, 0, &|_, hit: &MeshHit| accept(hit)).get()
+        self.view().answer::<Outcome, _>(ray, ray.max, 0, &filter(&accept)).get()
     }
+}
+
+/// One type for every caller's filter, so that the search is compiled once.
+#[inline(always)]
+fn filter(accept: &dyn Fn(&MeshHit) -> bool) -> impl Filter {
+    move |_, hit: &MeshHit| accept(hit)
 }
 
 impl View<'_, ROWS> {

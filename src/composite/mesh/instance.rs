@@ -56,10 +56,8 @@ impl<S: AsRef<[Block]>> Composite for Mesh<S> {
     ) -> Result<Option<PieceHit>, QueryError> {
         let (mesh, found) = (self.borrowed(), core::cell::Cell::new(None));
         if !any {
-            return Ok(mesh
-                .closest_hit_where(ray, |hit| accept(&on_piece(hit)))?
-                .as_ref()
-                .map(on_piece));
+            let accept = &|hit: &MeshHit| accept(&on_piece(hit));
+            return Ok(mesh.closest_hit_before(ray, ray.max, accept)?.as_ref().map(on_piece));
         }
         mesh.any_hit_where(ray, |hit| {
             found.set(found.get().or_else(|| Some(on_piece(hit)).filter(accept)));

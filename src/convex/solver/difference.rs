@@ -136,7 +136,7 @@ impl<'a, const D: usize, R: Lanes> Difference<'a, D, R> {
         Self {
             a: first.shape,
             b: second.shape,
-            b_axes: if is_known { second.axes() } else { b_rotation.matrix() },
+            b_axes: if is_known { second.axes() } else { b_rotation.matrix_in_line() },
             b_position,
             scale,
             radius: (a.radius + b.radius) * scale,

@@ -93,6 +93,16 @@ fn meshes(work: &mut Work) {
     row!(work.row("mesh manifolds", FEW, 1, shape, Kept::default(), |shape, kept| {
         placed.manifolds(shape, margin(), |manifold| kept.push(manifold.clone()))
     }));
+    let resting = |random: &mut Random| {
+        let (mut shape, drop) = (shape(random), Vector([0.0, -6.0, 0.0]));
+        shape.pose.position[1] += 3.0;
+        let time = placed.sweep(&shape, drop).ok().flatten().map_or(1.0, |found| found.impact.time);
+        shape.pose.position[1] += drop[1] * time - 0.005;
+        shape
+    };
+    row!(work.row("mesh manifolds resting", FEW, 1, resting, Kept::default(), |shape, kept| {
+        placed.manifolds(shape, margin(), |manifold| kept.push(manifold.clone()))
+    }));
     row!(work.sampled(
         "mesh sweep",
         FEW,
