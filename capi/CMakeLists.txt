@@ -52,7 +52,7 @@ install(EXPORT crampon NAMESPACE crampon:: FILE crampon-config.cmake DESTINATION
 
 if(CRAMPON_TESTS)
     enable_testing()
-    add_executable(crampon_tests tests/main.c tests/convex2.c tests/convex3.c tests/rays.c tests/scenes.c)
+    add_executable(crampon_tests tests/main.c tests/convex2.c tests/convex3.c tests/rays.c tests/scenes.c tests/composites.c)
     target_compile_options(crampon_tests PRIVATE -std=c99 -pedantic -Wall -Werror)
     target_link_libraries(crampon_tests crampon::static)
     add_test(NAME interface COMMAND crampon_tests)

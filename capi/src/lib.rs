@@ -31,6 +31,7 @@ macro_rules! in_both_dimensions {
 }
 
 pub mod answer;
+pub mod composite;
 pub mod convex;
 pub mod grid;
 pub mod hull;

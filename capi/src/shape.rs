@@ -4,6 +4,7 @@ use core::ffi::c_void;
 
 use crampon::shape::Posed as Placed;
 
+use crate::composite::Composite;
 use crate::math::Pose;
 use crate::memory::Mirror;
 
@@ -37,6 +38,8 @@ pub enum Kind {
     Scaled,
     /// `sum`.
     Sum,
+    /// `composite`. It is not convex, and is only for an item of a scene.
+    Composite,
 }
 
 /// A convex shape in its own frame, such as `{.kind = CRAMPON_SPHERE, .as.radius = 0.5f}`.
@@ -71,6 +74,8 @@ pub union ShapeData<const D: usize> {
     pub scaled: Scaled<D>,
     /// Two shapes, of which the first is swept over every point of the second. Neither is scaled or a sum.
     pub sum: [*const Shape<D>; 2],
+    /// It stays where it is while it is in the scene; many items may share it.
+    pub composite: *const Composite,
 }
 
 /// The size of a round shape that stands along Y.

@@ -12,4 +12,4 @@ extern int failures;
 
 extern CramponScratch *scratch;
 
-void convex2(void), convex3(void), rays(void), scenes(void);
+void convex2(void), convex3(void), rays(void), scenes(void), composites(void);

@@ -46,6 +46,7 @@ int main(void) {
     convex3();
     rays();
     scenes();
+    composites();
     printf("%d checks failed\n", failures);
     return failures != 0;
 }

@@ -118,13 +118,15 @@ fn widened([low, high]: [f32; 2], sample: &impl Sample) -> [f32; 2] {
 }
 
 impl<H, M> HeightField<H, M> {
-    /// With a material for each cell, row by row. A cell of [`HeightField::HOLE`] is not there.
+    /// With a material for each cell, row by row, or none. A cell of [`HeightField::HOLE`] is not there.
     pub fn with_materials<T: Sample, N: Deref<Target = [T]>>(
         self,
         materials: N,
     ) -> Result<HeightField<H, N>, Error> {
         let Self { heights, size, scale, range, is_one_sided, .. } = self;
-        Error::check_length((size[0] - 1) * (size[1] - 1), materials.len())?;
+        if !materials.is_empty() {
+            Error::check_length((size[0] - 1) * (size[1] - 1), materials.len())?;
+        }
         Ok(HeightField { heights, materials, size, scale, range, is_one_sided })
     }
 

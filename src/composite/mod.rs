@@ -3,6 +3,7 @@
 
 mod compound;
 mod height_field;
+mod kept;
 pub(crate) mod level;
 pub(crate) mod mesh;
 mod path;

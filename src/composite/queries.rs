@@ -9,7 +9,7 @@ use crate::lanes::{Backend, Block};
 use crate::math::{Aabb, Matrix, Pose, Vector};
 use crate::ray::Ray;
 use crate::shape::{Posed, Support};
-use crate::{Batch, QueryError};
+use crate::{Batch, Error, QueryError};
 
 /// Where a moving shape first touches a mesh or another [`Composite`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -61,8 +61,11 @@ pub(super) fn placed(own: Aabb, pose: &Pose) -> Result<Aabb, QueryError> {
     if !(half.is_finite() && center.is_finite()) {
         return Err(QueryError::BadShape);
     }
-    let (middle, reach) = (axes.apply(center) + pose.position, Matrix(axes.0.map(Vector::abs)).apply(half));
-    let reach = reach + (Vector::uniform(8.0 * (center.max_norm() + half.most())) + middle.abs()) * (2.0 * f32::EPSILON);
+    let (middle, reach) =
+        (axes.apply(center) + pose.position, Matrix(axes.0.map(Vector::abs)).apply(half));
+    let reach = reach
+        + (Vector::uniform(8.0 * (center.max_norm() + half.most())) + middle.abs())
+            * (2.0 * f32::EPSILON);
     Ok(Aabb { min: middle - reach, max: middle + reach })
 }
 
@@ -202,8 +205,42 @@ impl<C: Composite> Posed<C> {
     }
 }
 
-/// A posed mesh's own methods. Their answers are the same at every width.
+/// Many shapes against one composite. One that is not valid does not disturb the others. The lanes hold the triangles
+/// under one shape at a time, so these take as long as a loop of the single queries.
 impl<B: Backend> Batch<B> {
+    /// Visits the manifolds of each shape, or its error, with its index.
+    pub fn composite_manifolds(
+        self,
+        composite: &Posed<impl Composite>,
+        shapes: &[Posed<impl Support>],
+        max_distance: f32,
+        mut visit: impl FnMut(usize, Result<&Manifold, QueryError>),
+    ) {
+        for (index, shape) in shapes.iter().enumerate() {
+            if let Err(error) =
+                composite.manifolds(shape, max_distance, |found| visit(index, Ok(found)))
+            {
+                visit(index, Err(error));
+            }
+        }
+    }
+
+    /// The first touch of each shape, with the motion at the same index.
+    pub fn composite_sweep(
+        self,
+        composite: &Posed<impl Composite>,
+        shapes: &[Posed<impl Support>],
+        motions: &[Motion],
+        answers: &mut [impl From<Result<Option<MeshImpact>, QueryError>>],
+    ) -> Result<(), Error> {
+        Error::check_length(shapes.len(), motions.len())
+            .and(Error::check_length(shapes.len(), answers.len()))?;
+        for ((shape, &motion), answer) in shapes.iter().zip(motions).zip(answers) {
+            *answer = composite.sweep(shape, motion).into();
+        }
+        Ok(())
+    }
+
     /// Whether a shape shares a point with any triangle.
     #[doc(hidden)]
     pub fn mesh_overlap(

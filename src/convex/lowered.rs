@@ -18,13 +18,7 @@ pub(crate) fn contact(
     max_distance: f32,
     guess: Vector,
 ) -> Result<Option<Contact>, QueryError> {
-    contact::one(
-        a,
-        b,
-        max_distance,
-        &mut WarmStart { normal: guess },
-        &mut OnStack::<VERTICES>,
-    )
+    contact::one(a, b, max_distance, &mut WarmStart { normal: guess }, &mut OnStack::<VERTICES>)
 }
 
 #[inline(always)]

@@ -25,6 +25,7 @@ pub use cast::ShapeHit;
 pub use contact::{WarmStart, contact, contact_within};
 pub use distance::distance;
 pub use estimate::{PenetrationEstimate, estimate_penetration};
+pub(crate) use manifold::cache::Keyed;
 pub use manifold::cache::PairCache;
 pub(crate) use manifold::gathered::{PIECE_SHIFT, shortened};
 pub(crate) use manifold::mosaic::Mosaic;

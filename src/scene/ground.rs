@@ -5,7 +5,6 @@ use core::ops::ControlFlow::{Break, Continue};
 use super::level::Chosen;
 use super::{Handle, Item, Scene, padded};
 use crate::QueryError;
-use crate::composite::level::{self, Visitor};
 use crate::composite::two;
 use crate::convex::Manifold;
 use crate::math::Aabb;
@@ -47,10 +46,17 @@ impl<'a, S: Support> Scene<'a, S> {
     /// Whether a body is near any ground other than a single shape for a shape, which is a pair as any other.
     #[inline(never)]
     pub(super) fn is_on_level(&self, body @ (_, item): Placed<'_, 'a, S>) -> bool {
-        let (bounds, mut is_plain) = (padded(item.bounds().unwrap_or(Aabb::EMPTY), 0.5 * self.margin), item.body.parts().is_ok());
+        let (bounds, mut is_plain) = (
+            padded(item.bounds().unwrap_or(Aabb::EMPTY), 0.5 * self.margin),
+            item.body.parts().is_ok(),
+        );
         let found = self.index.tree.overlapping(&bounds, |slot| {
-            let ground = self.in_slot(slot).filter(|(_, other)| other.pairs_with(item) && other.bears(slot, body));
-            let is_level = ground.is_some_and(|(_, other)| !core::mem::take(&mut is_plain) || other.body.parts().is_err());
+            let ground = self
+                .in_slot(slot)
+                .filter(|(_, other)| other.pairs_with(item) && other.bears(slot, body));
+            let is_level = ground.is_some_and(|(_, other)| {
+                !core::mem::take(&mut is_plain) || other.body.parts().is_err()
+            });
             if is_level { Break(()) } else { Continue(()) }
         });
         found.is_some()
@@ -77,9 +83,7 @@ impl<'a, S: Support> Scene<'a, S> {
             visit(other, handle, found);
         };
         match item.body.parts() {
-            Ok(shape) => {
-                Visitor::with(shape, |body| level::manifolds(ground, body, self.margin, visit))
-            }
+            Ok(shape) => ground.manifolds(shape, self.margin, visit),
             Err(composite) => {
                 two::manifolds(ground, composite.world_bounds()?, &composite, self.margin, visit)
             }

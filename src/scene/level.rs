@@ -3,10 +3,13 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Handle, Item, Scene};
-use crate::composite::level::{Along, Level, Name, Part, Visitor, Within};
+use crate::QueryError;
+use crate::composite::level::{self, Along, Level, Name, Part, Visitor, Within};
+use crate::convex::{Manifold, manifold};
+use crate::lanes::Machine;
 use crate::math::{Aabb, Vector};
 use crate::ray::Ray;
-use crate::shape::Support;
+use crate::shape::{Posed, Support};
 
 /// The items that pass a test, which is also given their slots.
 pub(super) struct Chosen<'s, 'a, S> {
@@ -18,6 +21,37 @@ impl<'a, S: Support> Chosen<'_, 'a, S> {
     #[inline(always)]
     fn item(&self, slot: usize) -> Option<&Item<'a, S>> {
         self.scene.in_slot(slot).map(|(_, item)| item).filter(|item| (self.test)(slot, item))
+    }
+
+    /// The item in a slot, if it is one shape.
+    #[inline(always)]
+    pub fn shape(&self, slot: u32) -> Option<&Posed<S>> {
+        self.item(slot as usize)?.body.parts().ok()
+    }
+
+    /// Visits a shape's manifolds with the items, and their slots.
+    ///
+    /// The depth of two round shapes may need more working memory than a level leaves. Those are asked again at the end.
+    #[inline(always)]
+    pub fn manifolds(
+        &self,
+        shape: &Posed<impl Support>,
+        max_distance: f32,
+        visit: &mut dyn FnMut(u32, &mut Manifold),
+    ) -> Result<(), QueryError> {
+        let mut unproved = heapless::Vec::<u32, 16>::new();
+        let first = &mut |slot, found: &mut Manifold| {
+            if found.converged || self.shape(slot).is_none() || unproved.push(slot).is_err() {
+                visit(slot, found);
+            }
+        };
+        Visitor::with(shape, |body| level::manifolds(self, body, max_distance, first))?;
+        for &slot in &unproved {
+            let found =
+                self.shape(slot).map(|other| f32::call(|| manifold(other, shape, max_distance)));
+            found.transpose()?.flatten().into_iter().for_each(|mut found| visit(slot, &mut found));
+        }
+        Ok(())
     }
 
     #[inline(always)]

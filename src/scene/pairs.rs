@@ -65,11 +65,17 @@ impl<'a, S: Support> Scene<'a, S> {
     ) -> Result<(), Error> {
         let (mut waiting, mut outcome) = (Waiting(heapless::Vec::new()), Ok(()));
         self.nearby(|[a, b]| {
-            let on_ground = [[a, b], [b, a]].into_iter().find(|&[ground, body]| ground.1.bears(ground.0.index(), body));
+            let on_ground = [[a, b], [b, a]]
+                .into_iter()
+                .find(|&[ground, body]| ground.1.bears(ground.0.index(), body));
             let (Ok(first), Ok(second)) = (a.1.body.parts(), b.1.body.parts()) else {
-                return outcome = outcome.and(on_ground.map_or(Ok(()), |pair| answer(Work::Pieces(pair))));
+                return outcome =
+                    outcome.and(on_ground.map_or(Ok(()), |pair| answer(Work::Pieces(pair))));
             };
-            if on_ground.is_none_or(|[_, body]| !is_level(body)) && waiting.0.push(([a.0, b.0], [first, second])).is_ok() && waiting.0.is_full() {
+            if on_ground.is_none_or(|[_, body]| !is_level(body))
+                && waiting.0.push(([a.0, b.0], [first, second])).is_ok()
+                && waiting.0.is_full()
+            {
                 outcome = outcome.and(answer(Work::Shapes(&waiting)));
                 waiting.0.clear();
             }
@@ -137,7 +143,8 @@ impl<B: Backend> Batch<B> {
             return Err(Error::Capacity { needed: 1 });
         }
         let mut ground = scene.iter().filter(|(_, item)| item.rank() > 0);
-        let has_level = ground.next().is_some_and(|(_, item)| item.body.parts().is_err()) || ground.next().is_some();
+        let has_level = ground.next().is_some_and(|(_, item)| item.body.parts().is_err())
+            || ground.next().is_some();
         let is_level = |body: Placed<'_, 'a, _>| has_level && scene.is_on_level(body);
         let mut outcome = Ok(());
         for body in scene.iter().filter(|&body| is_level(body)) {
@@ -145,7 +152,9 @@ impl<B: Backend> Batch<B> {
         }
         outcome.and(scene.share_out(is_level, |work| match work {
             Work::Pieces(_) => Ok(()),
-            Work::Shapes(waiting) => self.visit_manifolds(waiting, scene.margin, scratch, &mut visit),
+            Work::Shapes(waiting) => {
+                self.visit_manifolds(waiting, scene.margin, scratch, &mut visit)
+            }
         }))
     }
 

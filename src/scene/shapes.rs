@@ -58,7 +58,7 @@ impl<S: Support> Scene<'_, S> {
     ) -> Result<(), QueryError> {
         let items = &Chosen { scene: self, test: &|_, item: &Item<S>| item.layers & mask != 0 };
         let visit = &mut |slot, found: &mut Manifold| visit(items.handle(slot), found);
-        Visitor::with(shape, |body| level::manifolds(items, body, max_distance, visit))
+        items.manifolds(shape, max_distance, visit)
     }
 
     /// When a moving shape first touches an item that is on one of a mask's layers. The items stand still.

@@ -135,7 +135,8 @@ impl<S: AsRef<[Block]>> Tree<S> {
         }
         // Firmware has one walk for all visitors.
         let mut stopped = None;
-        let visit: &mut dyn FnMut(usize) -> _ = &mut |item| visit(item).map_break(|value| stopped = Some(value));
+        let visit: &mut dyn FnMut(usize) -> _ =
+            &mut |item| visit(item).map_break(|value| stopped = Some(value));
         view.along(ray, half_extents, visit).map(|_| stopped)
     }
 
@@ -175,7 +176,12 @@ impl<S: AsRef<[Block]>> Tree<S> {
 impl View<'_, ROWS> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn along<B>(&self, ray: &Ray, half_extents: Vector, visit: &mut (impl FnMut(usize) -> ControlFlow<B, f32> + ?Sized)) -> Result<Option<B>, QueryError> {
+    fn along<B>(
+        &self,
+        ray: &Ray,
+        half_extents: Vector,
+        visit: &mut (impl FnMut(usize) -> ControlFlow<B, f32> + ?Sized),
+    ) -> Result<Option<B>, QueryError> {
         let mut probe = Probe::checked(ray, half_extents, &self.bounds)?;
         let flow = self.walk::<Register, B, STEADY>(&mut probe, |leaf, _, probe| {
             let boxes = |row| leaf.row(row);

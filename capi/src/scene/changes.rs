@@ -6,10 +6,11 @@ use core::mem::MaybeUninit;
 use crampon::scene::{self, Block, Body, Scene as World, Slot};
 
 use super::types::{Handle, Item, Scene};
+use crate::composite;
 use crate::math::Pose;
 use crate::memory::{Mirror, bytes_of, filled, many, memory, one, one_mut, out, outs, read};
 use crate::mesh::placed;
-use crate::shape::Shape;
+use crate::shape::{Kind, Shape};
 use crate::status::{Status, run};
 
 /// The start of a scene's memory. Its slots follow, and then its blocks.
@@ -34,10 +35,13 @@ unsafe fn stored_item(item: *const Item) -> Result<scene::Item<'static, Shape<3>
     // Field by field, as the shape of an item that has a mesh need not be set.
     let item = one(item.cast::<MaybeUninit<Item>>())?.as_ptr();
     let (mesh, layers, mask) = ((*item).mesh, (*item).layers, (*item).mask);
-    let body = if mesh.is_null() {
-        Body::Shape(*read(&raw const (*item).posed)?)
+    let (pose, shape) = (&raw const (*item).posed.pose, &raw const (*item).posed.shape);
+    let body = if !mesh.is_null() {
+        Body::Mesh(placed(mesh, pose)?)
+    } else if (*shape).kind == Kind::Composite as u32 {
+        Body::Composite(composite::placed((*shape).r#as.composite, pose)?)
     } else {
-        Body::Mesh(placed(mesh, &raw const (*item).posed.pose)?)
+        Body::Shape(*read(&raw const (*item).posed)?)
     };
     Ok(scene::Item { body, layers, mask })
 }

@@ -26,7 +26,7 @@ pub struct Handle {
 /// What a scene holds under one handle.
 #[repr(C)]
 pub struct Item {
-    /// Where it stands, and its shape unless it is a mesh.
+    /// Where it stands, and its shape or its composite unless it is a mesh.
     pub posed: Posed<3>,
     /// Null, or a mesh. Its memory stays unchanged while it is in the scene; many items may share it.
     pub mesh: *const Mesh,
@@ -47,7 +47,7 @@ pub struct SceneHit {
     pub d: f32,
     /// A unit normal in the world's frame.
     pub normal: [f32; 3],
-    /// On a mesh, the triangle; on a shape, `UINT32_MAX`.
+    /// On a mesh, the triangle; on a composite, the piece; on a shape, `UINT32_MAX`.
     pub triangle: u32,
     /// On a mesh, the weight of the triangle's second corner.
     pub s: f32,
@@ -64,7 +64,7 @@ pub struct SceneImpact {
     pub impact: Impact<3>,
     /// The item.
     pub handle: Handle,
-    /// On a mesh, the triangle; on a shape, `UINT32_MAX`.
+    /// On a mesh, the triangle; on a composite, the piece; on a shape, `UINT32_MAX`.
     pub triangle: u32,
 }
 
@@ -86,7 +86,7 @@ pub type ItemManifoldVisitor =
 /// Is shown a pair of items.
 pub type PairVisitor = Option<unsafe extern "C" fn(context: *mut c_void, a: Handle, b: Handle)>;
 
-/// Is shown a manifold of a pair of items. A pair with a mesh may have several.
+/// Is shown a manifold of a pair of items. A pair with a mesh or a composite may have several.
 pub type PairManifoldVisitor = Option<
     unsafe extern "C" fn(context: *mut c_void, a: Handle, b: Handle, manifold: *const Manifold<3>),
 >;

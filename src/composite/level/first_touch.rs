@@ -179,24 +179,39 @@ impl<'a> Race<'_, 'a> {
     /// Casts the body at the first group of the triangles that may still win. A walk leaves stack for four lanes.
     #[inline(never)]
     fn cast(&mut self, is_in_walk: bool) {
-        let (mut group, mut answers, mut count) = (heapless::Vec::<_, GROUP>::new(), [None; GROUP], 0);
-        let (mut corners, body, until) = (heapless::Vec::<_, GROUP>::new(), self.course.body, self.until);
+        let (mut group, mut answers, mut count) =
+            (heapless::Vec::<_, GROUP>::new(), [None; GROUP], 0);
+        let (mut corners, body, until) =
+            (heapless::Vec::<_, GROUP>::new(), self.course.body, self.until);
         for (place, (piece, closing)) in self.waiting.iter().enumerate() {
-            if let Some(facet) = piece.facet() && !self.is_beaten(piece, *closing) && (group.push(place).is_err() || corners.push(&facet.corners).is_err()) {
+            if let Some(facet) = piece.facet()
+                && !self.is_beaten(piece, *closing)
+                && (group.push(place).is_err() || corners.push(&facet.corners).is_err())
+            {
                 break;
             }
             count += 1;
         }
         let translation = self.course.motion.translation * until;
-        let first_touches = if is_in_walk { triangles::first_touches::<f32x4> } else { triangles::first_touches::<Best> };
+        let first_touches = if is_in_walk {
+            triangles::first_touches::<f32x4>
+        } else {
+            triangles::first_touches::<Best>
+        };
         if Widest::WIDTH > 1 {
-            first_touches(&corners, (&body.collider(), body.shape), translation, &mut |place, found| answers[place % GROUP] = Some(found));
+            first_touches(
+                &corners,
+                (&body.collider(), body.shape),
+                translation,
+                &mut |place, found| answers[place % GROUP] = Some(found),
+            );
         }
         drop(corners);
         for (&place, answer) in group.iter().zip(&answers) {
             if let Some(&(piece, _)) = self.waiting.get(place)
                 && self.until >= 0.0
-                && let Some(impact) = answer.unwrap_or_else(|| piece.first_touch(body, translation.into()))
+                && let Some(impact) =
+                    answer.unwrap_or_else(|| piece.first_touch(body, translation.into()))
             {
                 self.finish(&piece, Impact { time: impact.time * until, ..impact }, false);
             }

@@ -58,8 +58,10 @@ impl Near<'_> {
         let (mut trial, mut first) = (*contact, None);
         // A corner of the surface is left by turning away from at most three pieces.
         for _ in 0..4 {
-            let is_face = contact.distance - stance.gap
-                <= self.slop * if first.is_some() { 1.0 } else { 0.25 };
+            // At a rim the true normal is kept, unless it is within half a degree of the face's.
+            let is_alike = first.is_some() || contact.normal.dot(stance.normal) > 0.999_96;
+            let is_face =
+                contact.distance - stance.gap <= self.slop * if is_alike { 1.0 } else { 0.25 };
             let found = if is_face { None } else { riser(&trial) };
             let Some((other, ascent)) = found else {
                 let (normal, distance) = if is_face {

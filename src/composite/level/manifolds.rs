@@ -1,9 +1,10 @@
 //! A body's manifolds: one for each item, material and direction of contact.
 
 use super::near::{Form, Name, Near, WHOLE};
-use super::planes::{ALIKE, Plane, Planes};
+use super::planes::{ALIKE, Planes};
 use super::source::Level;
 use super::surroundings::{Entry, Surroundings, Verdict};
+use super::tangent::Plane;
 use super::visitor::Visitor;
 use crate::QueryError;
 use crate::convex::{Manifold, Mosaic};
@@ -177,7 +178,7 @@ impl<'s, 'a> Sorter<'s, 'a> {
         let mut is_alone = true;
         for plane in plane.into_iter().chain(planes.all.iter().filter(|other| !is_own(other))) {
             match self.goes_to(group, plane.normal, plane.owner.name) {
-                true => mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance),
+                true => mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance, true),
                 false => is_alone = false,
             }
         }
@@ -221,7 +222,7 @@ impl<'s, 'a> Sorter<'s, 'a> {
                 piece.contact(&body.moved(plane.normal * lift), max_distance + lift, normal)
             && found.normal.dot(normal) >= ALIKE
         {
-            mosaic.add_point(number, found.point_a, found.distance - lift);
+            mosaic.add_point(number, found.point_a, found.distance - lift, false);
         }
     }
 }

@@ -14,8 +14,10 @@ mod sieve;
 mod source;
 mod surroundings;
 mod sweep;
+mod tangent;
 mod visitor;
 mod way_out;
+mod wedge;
 
 pub(crate) use manifolds::manifolds;
 pub(crate) use near::Name;

@@ -154,13 +154,17 @@ impl Near<'_> {
         max_distance: f32,
         guess: Vector,
     ) -> Option<Contact> {
-        self.lowered(|piece| body.noted(lowered::contact(piece, &body.collider(), max_distance, guess)))
+        self.lowered(|piece| {
+            body.noted(lowered::contact(piece, &body.collider(), max_distance, guess))
+        })
     }
 
     /// The first touch. One at the start has no depth or normal.
     #[inline(never)]
     pub(super) fn first_touch(&self, body: &Visitor, motion: Motion) -> Option<Impact> {
-        self.lowered(|piece| body.noted(lowered::first_touch(piece, &body.collider(), &[Motion::NONE, motion])))
+        self.lowered(|piece| {
+            body.noted(lowered::first_touch(piece, &body.collider(), &[Motion::NONE, motion]))
+        })
     }
 
     #[inline(never)]

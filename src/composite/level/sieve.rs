@@ -37,7 +37,7 @@ impl Sieve {
             translation,
             reach,
             corners: [[[0.0; _]; _]; _],
-slops: [0.0; _],
+            slops: [0.0; _],
             names: [Name { item: 0, piece: 0 }; _],
             are_one_sided: 0,
             count: 0,
@@ -80,9 +80,21 @@ slops: [0.0; _],
         for place in set_bits(found.are_near.into()) {
             let (has, [a, b, c]) = (|bits: u32| bits >> place & 1 != 0, &self.corners);
             let corners = [load(a, place), load(b, place), load(c, place)];
-            let facet = Facet { corners, front: load(&found.fronts, place), is_one_sided: has(self.are_one_sided) };
-            let near = Near { name: self.names[place % WAITING], slop: self.slops[place % WAITING], form: Form::Facet(facet) };
-            let stance = Stance { normal: load(&found.normals, place), lowest: load(&found.lowest, place), gap: found.gaps[place % WAITING] };
+            let facet = Facet {
+                corners,
+                front: load(&found.fronts, place),
+                is_one_sided: has(self.are_one_sided),
+            };
+            let near = Near {
+                name: self.names[place % WAITING],
+                slop: self.slops[place % WAITING],
+                form: Form::Facet(facet),
+            };
+            let stance = Stance {
+                normal: load(&found.normals, place),
+                lowest: load(&found.lowest, place),
+                gap: found.gaps[place % WAITING],
+            };
             passed(&near, &stance, has(found.are_sure));
         }
         (self.count, self.are_one_sided) = (0, 0);
@@ -90,33 +102,43 @@ slops: [0.0; _],
 
     #[inline(always)]
     fn measure<R: Lanes>(&mut self, _: Batch<R>, body: &Visitor, found: &mut Found) {
-        outlined!(R, for part in 0..self.count.div_ceil(R::WIDTH) {
-            let ([a, b, c], first) = (&self.corners, part * R::WIDTH);
-            let facet = Facet::<R>::new([load(a, part), load(b, part), load(c, part)], Mask::from_bitmask(self.are_one_sided >> first));
-            let (stance, slop) = (facet.stance(body), facet.slop(load_row(&self.slops, part)));
-            let (translation, reach) = (Vector::splat(self.translation), R::splat(self.reach) + slop);
-            let sinking = -stance.normal.dot(translation);
-            let mut is_near = R::Mask::from_bitmask((1 << (self.count - first)) - 1) & !(stance.gap - sinking.larger(R::ZERO)).greater(reach);
-            if self.translation == Vector::ZERO && is_near.any() {
-                is_near = is_near & !facet.side_gap(body).greater(reach);
+        outlined!(
+            R,
+            for part in 0..self.count.div_ceil(R::WIDTH) {
+                let ([a, b, c], first) = (&self.corners, part * R::WIDTH);
+                let facet = Facet::<R>::new(
+                    [load(a, part), load(b, part), load(c, part)],
+                    Mask::from_bitmask(self.are_one_sided >> first),
+                );
+                let (stance, slop) = (facet.stance(body), facet.slop(load_row(&self.slops, part)));
+                let (translation, reach) =
+                    (Vector::splat(self.translation), R::splat(self.reach) + slop);
+                let sinking = -stance.normal.dot(translation);
+                let mut is_near = R::Mask::from_bitmask((1 << (self.count - first)) - 1)
+                    & !(stance.gap - sinking.larger(R::ZERO)).greater(reach);
+                if self.translation == Vector::ZERO && is_near.any() {
+                    is_near = is_near & !facet.side_gap(body).greater(reach);
+                }
+                if is_near.none() {
+                    continue;
+                }
+                let is_sure = if self.translation == Vector::ZERO {
+                    facet.is_face_on(body, &stance)
+                } else {
+                    let landing = stance.lowest + translation * (stance.gap / sinking);
+                    stance.gap.greater(slop)
+                        & stance.gap.at_most(sinking)
+                        & facet.is_under(landing, slop + slop)
+                };
+                store(&mut found.fronts, part, facet.front);
+                store(&mut found.normals, part, stance.normal);
+                store(&mut found.lowest, part, stance.lowest);
+                store_row(&mut found.gaps, part, stance.gap);
+                store_row(&mut self.slops, part, slop);
+                found.are_near |= is_near.bitmask() << first;
+                found.are_sure |= is_sure.bitmask() << first;
             }
-            if is_near.none() {
-                continue;
-            }
-            let is_sure = if self.translation == Vector::ZERO {
-                facet.is_face_on(body, &stance)
-            } else {
-                let landing = stance.lowest + translation * (stance.gap / sinking);
-                stance.gap.greater(slop) & stance.gap.at_most(sinking) & facet.is_under(landing, slop + slop)
-            };
-            store(&mut found.fronts, part, facet.front);
-            store(&mut found.normals, part, stance.normal);
-            store(&mut found.lowest, part, stance.lowest);
-            store_row(&mut found.gaps, part, stance.gap);
-            store_row(&mut self.slops, part, slop);
-            found.are_near |= is_near.bitmask() << first;
-            found.are_sure |= is_sure.bitmask() << first;
-        });
+        );
     }
 }
 

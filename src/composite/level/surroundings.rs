@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
 
 use super::facet::Stance;
-use super::near::Near;
+use super::near::{Near, along};
 use super::sieve::Sieve;
 use super::source::Level;
 use super::visitor::Visitor;
@@ -55,6 +55,8 @@ pub(super) struct Surroundings<'k, 'a> {
     kept: Option<&'k mut heapless::Vec<Entry<'a>, KEPT>>,
     /// Whether they turned out too many to keep, so that the search must start again.
     pub is_overrun: bool,
+    /// The least distance of a contact whose neighbours were sought.
+    least_judged: Cell<f32>,
 }
 
 impl<'k, 'a> Surroundings<'k, 'a> {
@@ -74,18 +76,24 @@ impl<'k, 'a> Surroundings<'k, 'a> {
             bounds,
             kept,
             is_overrun: false,
+            least_judged: Cell::new(f32::INFINITY),
         }
     }
 
     /// The first pass. `visit` is shown the triangles that the body meets face on.
     #[inline(always)]
     pub fn gather(&mut self, mut visit: impl FnMut(&Near<'a>, &Stance)) {
-        self.is_overrun = sift(self.level, self.body, (self.bounds, self.reach), &mut |piece, stance, is_face_on| {
-            if is_face_on {
-                visit(piece, stance);
-            }
-            self.kept.as_mut().is_some_and(|kept| kept.push(Entry::new(piece, stance)).is_err())
-        });
+        self.is_overrun = sift(
+            self.level,
+            self.body,
+            (self.bounds, self.reach),
+            &mut |piece, stance, is_face_on| {
+                if is_face_on {
+                    visit(piece, stance);
+                }
+                self.kept.as_mut().is_some_and(|kept| kept.push(Entry::new(piece, stance)).is_err())
+            },
+        );
     }
 
     /// Finds the contacts of those triangles together that are apart from the body. It only saves time.
@@ -94,7 +102,9 @@ impl<'k, 'a> Surroundings<'k, 'a> {
         let (body, mut entries) = (self.body, heapless::Vec::<_, KEPT>::new());
         let (mut corners, mut guesses) =
             (heapless::Vec::<_, KEPT>::new(), heapless::Vec::<_, KEPT>::new());
-        for entry in self.kept.iter().flat_map(|kept| kept.iter()).filter(|entry| is_wanted(&entry.piece)) {
+        for entry in
+            self.kept.iter().flat_map(|kept| kept.iter()).filter(|entry| is_wanted(&entry.piece))
+        {
             if let Some(facet) = entry.piece.facet() {
                 let _ = (
                     entries.push(entry),
@@ -123,7 +133,8 @@ impl<'k, 'a> Surroundings<'k, 'a> {
     /// Lets `find` go through all that the body may meet on a way out of this length, or as much of it as can be kept.
     #[inline(always)]
     pub fn widened(&mut self, reach: f32, find: impl FnOnce(&Self) -> bool) -> bool {
-        let (count, before) = (self.kept.as_ref().map_or(0, |kept| kept.len()), (self.bounds, self.reach));
+        let (count, before) =
+            (self.kept.as_ref().map_or(0, |kept| kept.len()), (self.bounds, self.reach));
         let is_whole = reach <= self.reach || self.widen(reach);
         let has_found = find(self);
         self.kept.iter_mut().for_each(|kept| kept.truncate(count));
@@ -136,7 +147,8 @@ impl<'k, 'a> Surroundings<'k, 'a> {
         let near = (self.bounds.grown(reach - self.reach), reach);
         let is_full = self.kept.as_mut().is_some_and(|kept| {
             sift(self.level, self.body, near, &mut |piece, stance, _| {
-                kept.iter().all(|entry| entry.piece.name != piece.name) && kept.push(Entry::new(piece, stance)).is_err()
+                kept.iter().all(|entry| entry.piece.name != piece.name)
+                    && kept.push(Entry::new(piece, stance)).is_err()
             })
         });
         if !is_full {
@@ -163,14 +175,70 @@ impl<'k, 'a> Surroundings<'k, 'a> {
     /// The same for at least the pieces in a box that are within some reach of the body.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn any_in(&self, near: (Aabb, f32), test: &mut dyn FnMut(&Entry<'a>) -> bool) -> bool {
-        if let Some(kept) = &self.kept && near.1 <= self.reach {
+    fn any_in(&self, near: (Aabb, f32), test: &mut dyn FnMut(&Entry<'a>) -> bool) -> bool {
+        if let Some(kept) = &self.kept
+            && near.1 <= self.reach
+        {
             kept.iter().any(test)
         } else {
             sift(self.level, self.body, near, &mut |piece, stance, _| {
                 test(&Entry::new(piece, stance))
             })
         }
+    }
+}
+
+impl Surroundings<'_, '_> {
+    /// A piece's contact with the body, which may have been moved, and whether it is real.
+    #[inline(never)]
+    pub fn touch(
+        &self,
+        piece: &Near,
+        body: &Visitor,
+        max_distance: f32,
+    ) -> Option<(Contact, bool)> {
+        self.judged(piece, body, max_distance, Verdict::Unasked)
+    }
+
+    /// The same from what is `known` of it.
+    #[inline(never)]
+    pub fn judged(
+        &self,
+        piece: &Near,
+        body: &Visitor,
+        max_distance: f32,
+        known: Verdict,
+    ) -> Option<(Contact, bool)> {
+        let stance = piece.stance(body);
+        let (mut contact, is_shortest) = match known {
+            _ if stance.gap > max_distance + piece.slop => return None,
+            Verdict::Apart(normal, point, distance) => {
+                piece.sided(body, &stance, along(normal, point, distance))?
+            }
+            _ => piece.sided_contact(body, &stance, max_distance)?,
+        };
+        let riser = &|contact: &Contact| {
+            // The point of a deep contact may lie outside the body, by up to the depth.
+            let near = (
+                piece.spot(contact),
+                contact.distance.abs() + (body.center - self.body.center).length(),
+            );
+            let (is_deepest, mut found) =
+                (contact.distance < self.least_judged.get() - piece.slop, None);
+            if is_deepest {
+                self.least_judged.set(contact.distance);
+            }
+            let search = || {
+                self.any_in(near, &mut |Entry { piece: other, .. }| {
+                    found = other.ascent(piece, body, contact).map(|ascent| (*other, ascent));
+                    found.is_some()
+                })
+            };
+            // One that is not looked into is taken for a ghost, since a deeper contact was.
+            body.rationed(is_deepest, search).map_or(Some((*piece, contact.normal)), |_| found)
+        };
+        let is_real = is_shortest && piece.judge(body, &stance, &mut contact, riser).is_none();
+        Some((contact, is_real))
     }
 }
 
@@ -187,6 +255,7 @@ fn sift<'a>(
         is_over.set(is_over.get() || test(piece, stance, is_face_on))
     };
     let _ = level.within(body, &bounds, &mut |part, number, piece| {
+        body.count_piece();
         sieve.add(body, (part, number, piece), passed);
         if is_over.get() { Break(()) } else { Continue(()) }
     });

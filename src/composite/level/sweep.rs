@@ -6,10 +6,12 @@ use core::ops::ControlFlow::{Break, Continue};
 
 use super::first_touch::{Course, Touch};
 use super::near::{Name, Near, along};
-use super::planes::{PLANES, Planes, Tangent};
-use super::source::Level;
+use super::planes::{PLANES, Planes};
+use super::source::{Level, Part};
+use super::tangent::Tangent;
 use super::visitor::Visitor;
 use crate::QueryError;
+use crate::composite::Piece;
 use crate::convex::{Contact, Impact, Motion};
 use crate::lanes::Lanes;
 use crate::math::Vector;
@@ -58,7 +60,8 @@ impl<'a> Search<'a> {
     #[inline(never)]
     fn riser(&self, piece: &Near, body: &Visitor, contact: &Contact) -> Option<(Near<'a>, Vector)> {
         let (mut steepest, mut most, mut count) = (None, 0.0, 0);
-        let _ = self.course.level.within(body, &piece.spot(contact), &mut |part, number, other| {
+        let visit = &mut |part: &Part, number, other: &Piece<'a>| {
+            body.count_piece();
             let other = &part.near(number, other);
             if let Some(ascent) = other.ascent(piece, body, contact) {
                 let slope = ascent.normalized().dot(contact.normal);
@@ -68,7 +71,9 @@ impl<'a> Search<'a> {
             }
             // The hub of a fan has no end of them.
             if count < 8 { Continue(()) } else { Break(()) }
-        });
+        };
+        // An impact that is not looked into keeps its normal, and so may stop the body but never lets it through.
+        body.rationed(false, || self.course.level.within(body, &piece.spot(contact), visit));
         steepest
     }
 

@@ -22,8 +22,17 @@ pub(crate) struct Visitor<'a> {
     pub origin: Vector,
     /// A slop is twice what a convex query may be off by. This is the part that does not depend on the piece.
     pub slop: f32,
+    notes: &'a Notes,
+}
+
+/// What a query keeps count of, wherever its body is moved to.
+#[derive(Default)]
+struct Notes {
     /// Of any piece that had no answer.
-    error: &'a Cell<Option<QueryError>>,
+    error: Cell<Option<QueryError>>,
+    /// How many pieces walks have met, and by how many the searches for neighbours are over their ration.
+    met: Cell<u32>,
+    debt: Cell<i64>,
 }
 
 impl<'a> Visitor<'a> {
@@ -33,16 +42,16 @@ impl<'a> Visitor<'a> {
         body: &Posed<impl Support>,
         query: impl FnOnce(&Visitor) -> T,
     ) -> Result<T, QueryError> {
-        let error = Cell::new(None);
-        let found = query(&Visitor::new(&Collider::new(&body), &body.shape, &error)?);
-        error.get().map_or(Ok(found), Err)
+        let notes = Notes::default();
+        let found = query(&Visitor::new(&Collider::new(&body), &body.shape, &notes)?);
+        notes.error.get().map_or(Ok(found), Err)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
     fn new(
         body: &Collider<'a, 3>,
         shape: &'a dyn Support,
-        error: &'a Cell<Option<QueryError>>,
+        notes: &'a Notes,
     ) -> Result<Self, QueryError> {
         body.check()?;
         let (outline, axes) = (&body.shape.outline, body.axes());
@@ -54,7 +63,7 @@ impl<'a> Visitor<'a> {
             center: axes.apply(outline.inner),
             origin: body.pose.position,
             slop: 2.0 * tolerance(outline.size(), outline.reach()),
-            error,
+            notes,
         })
     }
 
@@ -85,10 +94,27 @@ impl<'a> Visitor<'a> {
         self.proxy.outline.size()
     }
 
+    #[inline(always)]
+    pub fn count_piece(&self) {
+        self.notes.met.set(self.notes.met.get().wrapping_add(1));
+    }
+
+    /// Runs a search for a point's neighbours, unless such searches have met far more pieces than is usual.
+    ///
+    /// Near the hub of a fan every triangle's box holds the point, and one search for each would take quadratic time.
+    #[inline(always)]
+    pub fn rationed<T>(&self, is_urgent: bool, search: impl FnOnce() -> T) -> Option<T> {
+        const RATION: i64 = 32;
+        let (Notes { met, debt, .. }, before) = (self.notes, self.notes.met.get());
+        let found = (is_urgent || debt.get() < 512 * RATION).then(search);
+        debt.set(debt.get() + i64::from(met.get().wrapping_sub(before)) - RATION);
+        found
+    }
+
     /// An answer, or nothing where there is an error, which is kept for the end.
     #[inline(always)]
     pub fn noted<T: Default>(&self, answer: Result<T, QueryError>) -> T {
-        answer.inspect_err(|&error| self.error.set(Some(error))).unwrap_or_default()
+        answer.inspect_err(|&error| self.notes.error.set(Some(error))).unwrap_or_default()
     }
 
     #[cfg_attr(target_os = "none", inline(never))]

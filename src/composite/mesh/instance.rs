@@ -112,9 +112,10 @@ impl<'a> MeshInstance<'a> {
         Self { is_one_sided: true, ..self }
     }
 
-    /// With a material for each triangle.
+    /// With a material for each triangle, or none.
     pub fn with_materials(self, materials: &'a [u8]) -> Result<Self, Error> {
-        Error::check_length(self.mesh.len(), materials.len()).map(|()| Self { materials, ..self })
+        Error::check_length(if materials.is_empty() { 0 } else { self.mesh.len() }, materials.len())
+            .map(|()| Self { materials, ..self })
     }
 
     #[inline(always)]

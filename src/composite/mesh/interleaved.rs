@@ -149,7 +149,7 @@ struct Scatter<R> {
 #[inline(always)]
 fn members(mut set: Set) -> impl Iterator<Item = (usize, Set)> {
     core::iter::from_fn(move || {
-        let member = (set.trailing_zeros() as usize, set & set.wrapping_neg());
+        let member = (set.trailing_zeros() as usize, set ^ (set & set.wrapping_sub(1)));
         set &= set.wrapping_sub(1);
         (member.0 < FLIGHTS).then_some(member)
     })
@@ -361,7 +361,7 @@ impl<R: Lanes> Scatter<R> {
                 rays[count] = ray(flight.ray);
                 sources[count] = (flight.ray, leaf.index(lane), set.trailing_zeros());
                 flight.notes &= flight.notes.wrapping_sub(1);
-                unfinished |= select_unpredictable(flight.notes != 0, set & set.wrapping_neg(), 0);
+                unfinished |= select_unpredictable(flight.notes != 0, set ^ (set & (set - 1)), 0);
                 (count, set) = (count + 1, set & (set - 1));
             }
             let rays = Ray::<3, R>::gather(inline!(|lane| rays[lane]));

@@ -67,10 +67,10 @@ impl<const D: usize> Default for PairCache<D> {
 
 /// What a cache needs of a pair.
 #[derive(Clone, Copy)]
-pub(in crate::convex) struct Keyed<'a, const D: usize> {
-    poses: [&'a Pose<D>; 2],
+pub(crate) struct Keyed<'a, const D: usize> {
+    pub poses: [&'a Pose<D>; 2],
     /// `None` where a shape cannot be told from others.
-    shapes: Option<u64>,
+    pub shapes: Option<u64>,
 }
 
 impl<'a, const D: usize> Keyed<'a, D> {
@@ -130,11 +130,7 @@ impl<const D: usize> PairCache<D> {
 
     /// The last points where they are now, if the pair has not drifted too far.
     #[inline(always)]
-    pub(in crate::convex) fn kept(
-        &mut self,
-        pair: &Keyed<D>,
-        max_distance: f32,
-    ) -> Option<Manifold<D>> {
+    pub(crate) fn kept(&mut self, pair: &Keyed<D>, max_distance: f32) -> Option<Manifold<D>> {
         if self.keeps == 0 || pair.shapes != Some(self.shapes) {
             return None;
         }
@@ -203,8 +199,23 @@ impl<const D: usize> PairCache<D> {
         }
     }
 
+    /// The ids of the last points.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &u64> {
+        self.ids.iter().take(self.count.into())
+    }
+
+    /// If the points may be kept, the smaller shape's pose in the other's frame when they were found.
+    pub(crate) fn searched_at(&self) -> Option<Pose<D>> {
+        (self.keeps != 0).then_some(self.pose)
+    }
+
+    /// Says afterwards what the points were found for.
+    pub(crate) fn set_shapes(&mut self, shapes: Option<u64>) {
+        (self.shapes, self.keeps) = (shapes.unwrap_or(0), self.keeps & u8::from(shapes.is_some()));
+    }
+
     #[inline(never)]
-    fn keep(
+    pub(crate) fn keep(
         &mut self,
         pair: &Keyed<D>,
         outlines: [&Outline<D>; 2],

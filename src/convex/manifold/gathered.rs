@@ -70,7 +70,7 @@ impl Gathered {
     /// Adds a point that no features name. Where one as deep is known, it is anywhere on a flat patch, and is kept only
     /// as the deepest.
     #[inline(always)]
-    pub fn add_loose(&mut self, piece: u32, new: Candidate<f32>, slop: f32) {
+    pub fn add_spare(&mut self, piece: u32, new: Candidate<f32>, slop: f32) {
         if self.all.iter().any(|old| (old.distance - new.distance).abs() <= 0.5 * slop) {
             self.named(piece, new);
         } else {

@@ -214,10 +214,11 @@ impl Mosaic {
     pub fn add_solid(&mut self, piece: u32, solid: &Posed<&dyn Support>, slop: f32) -> bool {
         let (mut corners, slop) = (Vec::new(), slop * self.patch.axes.scale);
         let measures = self.face(Side::new(solid), solid.shape, 0, &mut corners);
+        if corners.is_empty() {
+            return self.corners.is_empty();
+        }
         self.clip_one(piece, (&corners, &measures), slop);
-        self.corners.is_empty()
-            || measures.has_area
-            || (self.measures.has_area && !corners.is_empty())
+        self.corners.is_empty() || measures.has_area || self.measures.has_area
     }
 
     #[inline(never)]
@@ -276,9 +277,9 @@ impl Mosaic {
         }));
     }
 
-    /// Adds a piece's nearest or deepest point.
+    /// Adds a piece's nearest or deepest point. One that `is_spare` is left out where another is as deep.
     #[inline(never)]
-    pub fn add_point(&mut self, piece: u32, point: Vector, distance: f32) {
+    pub fn add_point(&mut self, piece: u32, point: Vector, distance: f32, is_spare: bool) {
         if !self.waiting.is_empty() {
             self.clip_waiting();
         }
@@ -290,7 +291,8 @@ impl Mosaic {
             distance,
             features: [feature::inside(); 2],
         };
-        self.gathered.add_loose(piece, new, self.patch.slop);
+        let add = if is_spare { Gathered::add_spare } else { Gathered::add };
+        add(&mut self.gathered, piece, new, self.patch.slop);
     }
 
     /// The four points that best stand for all, or none. See [`Reducer::is_alone`].

@@ -1,0 +1,138 @@
+//! The planes of a body that is so far into a surface that a piece's own way out leads into its neighbours.
+
+use super::near::Near;
+use super::planes::Planes;
+use super::surroundings::{Entry, Surroundings, Verdict};
+use super::tangent::Plane;
+use super::visitor::Visitor;
+use super::way_out::WayOut;
+use crate::convex::Contact;
+use crate::lanes::Lanes;
+use crate::math::Vector;
+
+impl<'a> Planes<'a> {
+    /// The shortest move that takes the body `clearance` off the planes. Of those that squeeze it, the deeper
+    /// count. A solid that holds its centre does not: that is its own item, or one that it passes through.
+    #[inline(never)]
+    fn way_out(&self, clearance: f32, body: &Visitor) -> WayOut {
+        let mut way = WayOut::default();
+        for plane in self.all.iter().filter(|plane| !plane.owner.engulfs(body.center, 0.0)) {
+            let longest = 4.0 * (clearance - plane.gap).larger(way.shift.length()) + body.slop;
+            way.add(plane.normal, clearance - plane.gap, longest);
+        }
+        way
+    }
+
+    /// Finds planes for a ghost that the way out of the known ones does not free, and tells whether it found any.
+    ///
+    /// The body is moved out of one deepest piece after another until it is clear of all. There its nearest contacts
+    /// are real.
+    #[inline(never)]
+    pub fn free_wedged(&mut self, around: &mut Surroundings<'_, 'a>) -> bool {
+        let body = around.body;
+        let known = self.way_out(0.0, body).shift;
+        let Some((wedged, first)) = self.deepest(around, known) else { return false };
+        let clearance = 4.0 * wedged.slop - 0.05 * first.distance;
+
+        let reach = known.length() + 2.0 * (clearance - first.distance);
+        around.widened(reach, |around| self.escape(around, &wedged, (known, first), clearance))
+    }
+
+    /// Goes on from a piece's contact after the `known` move.
+    #[inline(always)]
+    fn escape(
+        &mut self,
+        around: &Surroundings<'_, 'a>,
+        wedged: &Near,
+        (known, first): (Vector, Contact),
+        clearance: f32,
+    ) -> bool {
+        let body = around.body;
+        // A face that the body's lowest point has passed through is a way out, and bounds the search.
+        let own = wedged.stance(body);
+        let mut by_face = (false, own.gap, own.normal);
+        around.each(|Entry { piece, gap, .. }| {
+            if *gap < first.distance + piece.slop
+                && (true, *gap) > (by_face.0, by_face.1)
+                && self.hiding(piece).is_none()
+            {
+                let stance = piece.stance(body);
+                by_face = if piece.is_pierced(body, &stance, 0.0) {
+                    (true, *gap, stance.normal)
+                } else {
+                    by_face
+                };
+            }
+        });
+        let longest = (clearance - by_face.1).lesser(4.0 * body.size()) + known.length();
+
+        let (mut way, mut deepest) = (self.way_out(clearance, body), Some((known, first)));
+        for _ in 0..8 {
+            let Some((shift, Contact { normal, distance, .. })) = deepest else { break };
+            if !way.add(normal, shift.dot(normal) - distance + clearance, longest) {
+                break;
+            }
+            deepest = self.deepest(around, way.shift).map(|(_, contact)| (way.shift, contact));
+        }
+        let shift = if deepest.is_none() {
+            way.shift
+        } else {
+            by_face.2 * (clearance - by_face.1).lesser(4.0 * body.size())
+        };
+
+        // The move may have gone farther than it had to.
+        [3.0 * clearance, shift.length()]
+            .into_iter()
+            .any(|within| self.find_from(around, shift, clearance, within))
+    }
+
+    /// Of the pieces that no plane hides, the one that is deepest in the body after a move.
+    #[inline(never)]
+    fn deepest(&self, around: &Surroundings<'_, 'a>, shift: Vector) -> Option<(Near<'a>, Contact)> {
+        let (body, mut deepest) = (&around.body.moved(shift), None::<(Near, Contact)>);
+        around.each(|Entry { piece, verdict, .. }| {
+            let bar = deepest.map_or(0.0, |(_, contact)| contact.distance) - piece.slop;
+            let may_beat = match verdict.get() {
+                Verdict::Ghost(normal, distance) => distance + shift.dot(normal) < bar,
+                _ => true,
+            };
+            if may_beat
+                && self.hiding(piece).is_none()
+                && let stance = piece.stance(body)
+                && stance.gap < bar
+                && let Some((contact, _)) = piece.sided_contact(body, &stance, bar)
+                && contact.distance < bar
+            {
+                deepest = Some((*piece, contact));
+            }
+        });
+        deepest
+    }
+
+    /// Adds the planes of the real contacts that the body has where a move leaves it about `clearance` away.
+    #[inline(never)]
+    fn find_from(
+        &mut self,
+        around: &Surroundings<'_, 'a>,
+        shift: Vector,
+        clearance: f32,
+        within: f32,
+    ) -> bool {
+        let (body, mut has_found) = (&around.body.moved(shift), false);
+        around.each(|Entry { piece, .. }| {
+            if self.hiding(piece).is_none()
+                && let Some((contact, true)) = around.touch(piece, body, within)
+                && let distance = contact.distance - shift.dot(contact.normal)
+                && distance < 0.0
+                && contact.distance > -clearance
+            {
+                let mut plane = Plane::new(piece, &Contact { distance, ..contact });
+                if plane.land(around) {
+                    self.insert(plane);
+                    has_found = true;
+                }
+            }
+        });
+        has_found
+    }
+}
