@@ -114,7 +114,7 @@ impl<'a> Planes<'a> {
                 plane.gap < (distance + ghost.slop).lesser(-0.125 * body.size())
             });
             let _ = *distance < -ghost.slop && !is_deep && (0..3).all(|_| self.free_wedged(around));
-            if self.all.first().is_none_or(|plane| plane.gap > distance + ghost.slop) {
+            if self.all.iter().all(|plane| plane.distance > distance + ghost.slop) {
                 self.take_ghost(around, ghost);
             }
         }

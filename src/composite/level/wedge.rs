@@ -48,23 +48,13 @@ impl<'a> Planes<'a> {
         clearance: f32,
     ) -> bool {
         let body = around.body;
-        // A face that the body's lowest point has passed through is a way out, and bounds the search.
+        let by_face =
+            |(normal, gap): (Vector, f32)| normal * (clearance - gap).lesser(4.0 * body.size());
+        // A face that the body has passed through is likely a way out, and bounds the search.
         let own = wedged.stance(body);
-        let mut by_face = (false, own.gap, own.normal);
-        around.each(|Entry { piece, gap, .. }| {
-            if *gap < first.distance + piece.slop
-                && (true, *gap) > (by_face.0, by_face.1)
-                && self.hiding(piece).is_none()
-            {
-                let stance = piece.stance(body);
-                by_face = if piece.is_pierced(body, &stance, 0.0) {
-                    (true, *gap, stance.normal)
-                } else {
-                    by_face
-                };
-            }
-        });
-        let longest = (clearance - by_face.1).lesser(4.0 * body.size()) + known.length();
+        let mut face =
+            pierced(around, first.distance + wedged.slop).unwrap_or((own.normal, own.gap));
+        let longest = (clearance - face.1).lesser(4.0 * body.size()) + known.length();
 
         let (mut way, mut deepest) = (self.way_out(clearance, body), Some((known, first)));
         for _ in 0..8 {
@@ -74,11 +64,16 @@ impl<'a> Planes<'a> {
             }
             deepest = self.deepest(around, way.shift).map(|(_, contact)| (way.shift, contact));
         }
-        let shift = if deepest.is_none() {
-            way.shift
-        } else {
-            by_face.2 * (clearance - by_face.1).lesser(4.0 * body.size())
-        };
+        // A buried face is no way out, and a corner has two of those.
+        for _ in 0..2 {
+            let is_stuck = || deepest.is_some() && self.deepest(around, by_face(face)).is_some();
+            let Some(next) = is_stuck().then(|| pierced(around, face.1 - wedged.slop)).flatten()
+            else {
+                break;
+            };
+            face = next;
+        }
+        let shift = if deepest.is_none() { way.shift } else { by_face(face) };
 
         // The move may have gone farther than it had to.
         [3.0 * clearance, shift.length()]
@@ -135,4 +130,21 @@ impl<'a> Planes<'a> {
         });
         has_found
     }
+}
+
+/// The normal and the gap of the shallowest face under some gap that the line from the body's centre to its lowest
+/// point goes through.
+#[inline(never)]
+fn pierced(around: &Surroundings, under: f32) -> Option<(Vector, f32)> {
+    let mut found = None::<(Vector, f32)>;
+    around.each(|Entry { piece, gap, .. }| {
+        if *gap < under
+            && found.is_none_or(|(_, most)| *gap > most)
+            && let stance = piece.stance(around.body)
+            && piece.is_pierced(around.body, &stance, 0.0)
+        {
+            found = Some((stance.normal, *gap));
+        }
+    });
+    found
 }
