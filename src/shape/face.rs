@@ -97,7 +97,7 @@ impl<const D: usize> Face<D> {
     }
 
     /// The unit normal that is nearest to `direction`; `None` without an edge.
-    pub(super) fn normal_toward(&self, direction: Vector<D>) -> Option<Vector<D>> {
+    pub(crate) fn normal_toward(&self, direction: Vector<D>) -> Option<Vector<D>> {
         let [first, second, rest @ ..] = &self.corners[..] else { return None };
         let along = (second.point - first.point).normalized();
         let across = rest.get(rest.len() / 2).map_or(Vector::ZERO, |corner| {

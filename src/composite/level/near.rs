@@ -112,6 +112,17 @@ impl Near<'_> {
         }
     }
 
+    /// The normal of the face that a solid turns most nearly in a direction, if it has one.
+    #[inline(never)]
+    pub(super) fn face_toward(&self, direction: Vector) -> Option<Vector> {
+        let Form::Solid(Solid { posed: Posed { pose, shape }, .. }) = &self.form else {
+            return None;
+        };
+        let axes = pose.rotation.matrix();
+        let own = axes.apply_inverse(direction);
+        Some(axes.apply(shape.face(own).normal_toward(own)?))
+    }
+
     /// The greatest height along a unit vector.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]

@@ -109,17 +109,29 @@ impl<'a> Planes<'a> {
             }
         }
         if let Some((ghost, distance)) = &deepest_ghost {
+            let is_unfelt = |planes: &Self| {
+                planes.all.iter().all(|plane| plane.distance > distance + ghost.slop)
+            };
             // Far inside a surface, the way out of the deepest plane changes all other contacts.
-            let is_deep = self.all.first().is_some_and(|plane| {
-                plane.gap < (distance + ghost.slop).lesser(-0.125 * body.size())
-            });
+            let is_deep = self.all.first().is_some_and(|plane| plane.gap < -0.125 * body.size())
+                && !is_unfelt(self);
             let _ = *distance < -ghost.slop && !is_deep && (0..3).all(|_| self.free_wedged(around));
-            if self.all.iter().all(|plane| plane.distance > distance + ghost.slop) {
-                self.take_ghost(around, ghost);
+            // No piece that is deeper than all planes goes unfelt, even where the surface has no way out.
+            if is_unfelt(self)
+                && let Some((contact, is_shortest)) =
+                    ghost.sided_contact(body, &ghost.stance(body), max_distance)
+            {
+                let _ =
+                    *distance >= -ghost.slop && self.free(around, ghost, (Vector::ZERO, contact));
+                if is_unfelt(self) && (is_shortest || self.all.is_empty()) {
+                    let mut plane = Plane::new(ghost, &contact);
+                    let _ = is_shortest || plane.land(around);
+                    self.insert(plane);
+                }
             }
         }
-        if self.all.iter().any(|plane| !plane.is_of_face && plane.owner.facet().is_some()) {
-            around.each(|Entry { piece, gap, .. }| self.level_with(piece, *gap, body));
+        if self.all.iter().any(|plane| !plane.is_of_face) {
+            around.each(|entry| self.level_with(entry, body));
         }
     }
 
@@ -149,41 +161,35 @@ impl<'a> Planes<'a> {
         None
     }
 
-    /// No piece that is deeper than all planes goes unfelt, even where the surface has no way out.
-    #[inline(never)]
-    fn take_ghost(&mut self, around: &Surroundings<'_, 'a>, ghost: &Near<'a>) {
-        if let Some((contact, is_shortest)) =
-            ghost.sided_contact(around.body, &ghost.stance(around.body), around.max_distance)
-            && (is_shortest || self.all.is_empty())
-        {
-            let mut plane = Plane::new(ghost, &contact);
-            let _ = is_shortest || plane.land(around);
-            self.insert(plane);
-        }
-    }
-
-    /// Puts a triangle's own plane in the place of one that is slightly tilted from it and no shorter a way out. Slivers
+    /// Puts a piece's own face in the place of a plane that is slightly tilted from it and no shorter a way out. Slivers
     /// are too narrow to show as risers of that one, and a face's normal is exact where a search's is not.
     #[inline(always)]
-    fn level_with(&mut self, piece: &Near<'a>, gap: f32, body: &Visitor) {
-        let Some(facet) = piece.facet() else { return };
-        let face = along(facet.normal_for(body.center), Vector::ZERO, gap);
-        let is_no_better = |plane: &&Plane| {
-            let falls_away = || plane.hides(piece) && !plane.holds(facet, piece.slop);
-            (plane.gap - gap).abs() <= 2.0 * piece.slop
+    fn level_with(&mut self, Entry { piece, gap, verdict }: &Entry<'a>, body: &Visitor) {
+        let leveled = |plane: &Plane<'a>| {
+            let face = match piece.facet() {
+                Some(facet) if !plane.hides(piece) || plane.holds(facet, piece.slop) => {
+                    along(facet.normal_for(body.center), Vector::ZERO, *gap)
+                }
+                None if matches!(verdict.get(), Verdict::Ghost(..) | Verdict::Unasked)
+                    && !plane.hides(piece) =>
+                {
+                    let normal = piece.face_toward(plane.normal)?;
+                    along(normal, Vector::ZERO, body.lowest(normal).dot(normal) - piece.top(normal))
+                }
+                _ => return None,
+            };
+            let is_no_longer = (plane.gap - face.distance).abs() <= 2.0 * piece.slop
                 && plane.normal.dot(face.normal) >= ALIKE
-                && !plane.is_of_face
-                && !falls_away()
-                && Tangent::new(piece, &face).has_behind(&plane.owner).1
-        };
-        if let Some(old) = self.all.iter().find(is_no_better) {
-            let tangent = Tangent::new(&old.owner, &face);
-            self.insert(Plane {
-                tangent,
-                distance: old.distance + (gap - old.gap),
+                && Tangent::new(piece, &face).has_behind(&plane.owner).1;
+            is_no_longer.then(|| Plane {
+                tangent: Tangent::new(&plane.owner, &face),
+                distance: plane.distance + (face.distance - plane.gap),
                 is_of_face: true,
-                ..*old
-            });
+                ..*plane
+            })
+        };
+        if let Some(plane) = self.all.iter().filter(|plane| !plane.is_of_face).find_map(leveled) {
+            self.insert(plane);
         }
     }
 }

@@ -245,7 +245,7 @@ impl<'a> Search<'a> {
             let (normal, gap) =
                 self.way_off(&riser, &self.body_at(self.course.body, felt.time).moved(lift))?;
             let slop = piece.slop.larger(riser.slop);
-            is_sunk |= attempt > 0 && gap < -slop;
+            is_sunk |= attempt > 0 && gap < -4.0 * slop;
             // Pieces that the body only just meets can be each other's risers, and one of them must stop it.
             if attempt == ATTEMPTS {
                 (!is_sunk).then_some(())?;

@@ -28,7 +28,7 @@ pub(super) struct Plane<'a> {
     pub point: Vector,
     pub distance: f32,
     pub converged: bool,
-    /// Whether the normal is a triangle's own.
+    /// Whether the normal is a face's own.
     pub is_of_face: bool,
 }
 

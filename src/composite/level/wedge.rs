@@ -1,7 +1,7 @@
 //! The planes of a body that is so far into a surface that a piece's own way out leads into its neighbours.
 
 use super::near::Near;
-use super::planes::Planes;
+use super::planes::{ALIKE, Planes};
 use super::surroundings::{Entry, Surroundings, Verdict};
 use super::tangent::Plane;
 use super::visitor::Visitor;
@@ -29,16 +29,25 @@ impl<'a> Planes<'a> {
     /// are real.
     #[inline(never)]
     pub fn free_wedged(&mut self, around: &mut Surroundings<'_, 'a>) -> bool {
-        let body = around.body;
-        let known = self.way_out(0.0, body).shift;
-        let Some((wedged, first)) = self.deepest(around, known) else { return false };
-        let clearance = 4.0 * wedged.slop - 0.05 * first.distance;
-
-        let reach = known.length() + 2.0 * (clearance - first.distance);
-        around.widened(reach, |around| self.escape(around, &wedged, (known, first), clearance))
+        let known = self.way_out(0.0, around.body).shift;
+        self.deepest(around, known)
+            .is_some_and(|(wedged, first)| self.free(around, &wedged, (known, first)))
     }
 
-    /// Goes on from a piece's contact after the `known` move.
+    /// The same for one piece, from its contact after a `known` move.
+    #[inline(never)]
+    pub fn free(
+        &mut self,
+        around: &mut Surroundings<'_, 'a>,
+        wedged: &Near,
+        (known, first): (Vector, Contact),
+    ) -> bool {
+        let clearance = 4.0 * wedged.slop - 0.05 * first.distance.lesser(0.0);
+
+        let reach = known.length() + 2.0 * (clearance - first.distance);
+        around.widened(reach, |around| self.escape(around, wedged, (known, first), clearance))
+    }
+
     #[inline(always)]
     fn escape(
         &mut self,
@@ -64,21 +73,21 @@ impl<'a> Planes<'a> {
             }
             deepest = self.deepest(around, way.shift).map(|(_, contact)| (way.shift, contact));
         }
+        if deepest.is_none()
+            && let Some(has_found) = self.find_from(around, way.shift, clearance)
+        {
+            return has_found;
+        }
         // A buried face is no way out, and a corner has two of those.
         for _ in 0..2 {
-            let is_stuck = || deepest.is_some() && self.deepest(around, by_face(face)).is_some();
-            let Some(next) = is_stuck().then(|| pierced(around, face.1 - wedged.slop)).flatten()
+            let is_stuck = self.deepest(around, by_face(face)).is_some();
+            let Some(next) = is_stuck.then(|| pierced(around, face.1 - wedged.slop)).flatten()
             else {
                 break;
             };
             face = next;
         }
-        let shift = if deepest.is_none() { way.shift } else { by_face(face) };
-
-        // The move may have gone farther than it had to.
-        [3.0 * clearance, shift.length()]
-            .into_iter()
-            .any(|within| self.find_from(around, shift, clearance, within))
+        self.find_from(around, by_face(face), clearance).unwrap_or(false)
     }
 
     /// Of the pieces that no plane hides, the one that is deepest in the body after a move.
@@ -104,31 +113,42 @@ impl<'a> Planes<'a> {
         deepest
     }
 
-    /// Adds the planes of the real contacts that the body has where a move leaves it about `clearance` away.
+    /// Adds the planes of the real contacts that the body has where a move leaves it about `clearance` away, and tells
+    /// whether any is new. It is `None` if the body has none there, and is not clear either.
     #[inline(never)]
     fn find_from(
         &mut self,
         around: &Surroundings<'_, 'a>,
         shift: Vector,
         clearance: f32,
-        within: f32,
-    ) -> bool {
-        let (body, mut has_found) = (&around.body.moved(shift), false);
-        around.each(|Entry { piece, .. }| {
-            if self.hiding(piece).is_none()
-                && let Some((contact, true)) = around.touch(piece, body, within)
-                && let distance = contact.distance - shift.dot(contact.normal)
-                && distance < 0.0
-                && contact.distance > -clearance
-            {
-                let mut plane = Plane::new(piece, &Contact { distance, ..contact });
-                if plane.land(around) {
-                    self.insert(plane);
-                    has_found = true;
+    ) -> Option<bool> {
+        let (body, mut outcome, mut is_clear) = (&around.body.moved(shift), None, true);
+        // The move may have gone farther than it had to, and the piece that is nearest may be behind a buried face.
+        for (within, is_wide) in [(3.0 * clearance, false), (shift.length(), true)] {
+            around.each(|Entry { piece, .. }| {
+                let hider = self.hiding(piece).map(|plane| plane.normal);
+                if (is_wide || hider.is_none())
+                    && let Some((contact, true)) =
+                        around.touch(piece, body, within).inspect(|(contact, _)| {
+                            is_clear &= contact.distance > 0.0 || hider.is_some()
+                        })
+                    && contact.distance > -clearance
+                    && hider.is_none_or(|normal| normal.dot(contact.normal) < ALIKE)
+                {
+                    let distance = contact.distance - shift.dot(contact.normal);
+                    let mut plane = Plane::new(piece, &Contact { distance, ..contact });
+                    let is_new = distance < 0.0 && plane.land(around);
+                    if is_new {
+                        self.insert(plane);
+                    }
+                    outcome = outcome.max(Some(is_new));
                 }
+            });
+            if outcome == Some(true) {
+                break;
             }
-        });
-        has_found
+        }
+        outcome.or(is_clear.then_some(false))
     }
 }
 
