@@ -36,6 +36,9 @@
 #define CRAMPON_TREE_BYTES(count) (((size_t)(count) + 32) * 64)
 #define CRAMPON_SCENE_BYTES(capacity) (((size_t)(capacity) * 5 + 64) * 64)
 
+// The material of a height field's cell that is not there.
+#define CRAMPON_HOLE 255
+
 // The caller's raw memory starts at a multiple of this.
 #define CRAMPON_ALIGNMENT 64
 
@@ -146,6 +149,8 @@ enum CramponKind
     CRAMPON_SCALED,
     // `sum`.
     CRAMPON_SUM,
+    // `composite`. It is not convex, and is only for an item of a scene.
+    CRAMPON_COMPOSITE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -176,6 +181,9 @@ typedef uint32_t CramponPatchKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Takes the pieces of a composite of the caller's own.
+typedef struct CramponPieceSink CramponPieceSink;
+
 // Posed shapes and meshes, in the caller's memory, which must not move. Every change is seen by the next query.
 typedef struct CramponScene CramponScene;
 
@@ -184,6 +192,35 @@ typedef struct CramponScratch CramponScratch;
 
 // Patches of one kind, packed to be searched without a tree. It lives in the caller's memory.
 typedef struct CramponSet CramponSet;
+
+// A source of convex pieces, whose seams are not felt. It points into the caller's memory; all zeros has no pieces.
+typedef struct CramponComposite {
+    uint64_t opaque[20];
+} CramponComposite;
+
+// Triangles in a tree. It points into the caller's memory; all zeros is a mesh without triangles.
+typedef struct CramponMesh {
+    uint64_t opaque[12];
+} CramponMesh;
+
+// Heights over a regular grid, which are read in place. Each cell is cut from its first sample to the opposite one, into
+// the pieces `2 * cell` and `2 * cell + 1`.
+typedef struct CramponHeightFieldSource {
+    // Null, or the samples, row by row. They may change between any two queries.
+    const uint16_t *whole_heights;
+    // The samples if those are null. Change them with `crampon_height_field_set`. One that is not finite leaves a hole.
+    float *heights;
+    // Null, or a material for each cell, row by row, which may be `CRAMPON_HOLE`. They may change between any two queries.
+    const uint8_t *materials;
+    // How many samples a row has, along X.
+    size_t columns;
+    // How many rows there are, along Z.
+    size_t rows;
+    // A cell's side along X, the height of a sample of one, and a cell's side along Z.
+    float scale[3];
+    // Whether the triangles are felt from below too.
+    bool is_two_sided;
+} CramponHeightFieldSource;
 
 // A rotation about the origin followed by a move.
 typedef struct CramponPose3 {
@@ -247,6 +284,8 @@ typedef union CramponShapeData3 {
     struct CramponScaled3 scaled;
     // Two shapes, of which the first is swept over every point of the second. Neither is scaled or a sum.
     const struct CramponShape3 *sum[2];
+    // It stays where it is while it is in the scene; many items may share it.
+    const struct CramponComposite *composite;
 } CramponShapeData3;
 
 // A convex shape in its own frame, such as `{.kind = CRAMPON_SPHERE, .as.radius = 0.5f}`.
@@ -266,6 +305,169 @@ typedef struct CramponPosed3 {
     // The shape.
     struct CramponShape3 shape;
 } CramponPosed3;
+
+// How a solid's mass is spread.
+typedef struct CramponMassProperties3 {
+    // In two dimensions, the area.
+    float volume;
+    // The volume times the density.
+    float mass;
+    // The centre of mass.
+    float center[3];
+    // The inertia tensor about the centre of mass. In two dimensions the moment of inertia is `inertia[2][2]`.
+    float inertia[3][3];
+} CramponMassProperties3;
+
+// An axis-aligned box, borders included.
+typedef struct CramponAabb3 {
+    // The least corner.
+    float min[3];
+    // The greatest corner.
+    float max[3];
+} CramponAabb3;
+
+// Calls `crampon_give_piece` for each piece that reaches into a box, until that returns false. Others may be given
+// too. The same box gives the same pieces in the same order.
+typedef void (*CramponPieceFunction)(const void *context, const struct CramponAabb3 *near, struct CramponPieceSink *sink);
+
+// The points `origin + d * direction` for `d` from `min` to `max`, both included.
+typedef struct CramponRay3 {
+    // The point at `d = 0`.
+    float origin[3];
+    // The least `d`, which may be `-INFINITY`.
+    float min;
+    // The step from `d = 0` to `d = 1`, of any length.
+    float direction[3];
+    // The greatest `d`; `INFINITY` for a ray without end.
+    float max;
+} CramponRay3;
+
+// Where a ray meets a composite.
+typedef struct CramponPieceHit {
+    // `CRAMPON_HIT` where it does.
+    CramponStatus status;
+    // How far along the ray.
+    float d;
+    // A unit normal in the world's frame.
+    float normal[3];
+    // The piece's number.
+    uint32_t piece;
+    // On a triangle, the weight of its second corner.
+    float s;
+    // On a triangle, the weight of its third corner.
+    float t;
+    // Whether the ray starts on or inside a solid.
+    bool at_start;
+} CramponPieceHit;
+
+// Whether a hit counts.
+typedef bool (*CramponPieceHitFilter)(void *context, const struct CramponPieceHit *hit);
+
+// Is shown an item. Returning false stops the search.
+typedef bool (*CramponItemVisitor)(void *context, uint32_t item);
+
+// One point of a manifold.
+typedef struct CramponManifoldPoint3 {
+    // Stays the same from frame to frame while the same corners, edges or faces make the point.
+    uint64_t id;
+    // The gap along the normal here; negative where the shapes overlap.
+    float distance;
+    // The point on a.
+    float point_a[3];
+    // The point on b.
+    float point_b[3];
+} CramponManifoldPoint3;
+
+// One to four well-spread contact points that share a normal, the deepest among them.
+typedef struct CramponManifold3 {
+    // `CRAMPON_HIT` where there are points.
+    CramponStatus status;
+    // How many points there are.
+    uint32_t count;
+    // A unit vector from a to b.
+    float normal[3];
+    // As in a contact.
+    bool converged;
+    // The points.
+    struct CramponManifoldPoint3 points[4];
+} CramponManifold3;
+
+// Is shown a manifold, with the mesh as a.
+typedef void (*CramponManifoldVisitor)(void *context, const struct CramponManifold3 *manifold);
+
+// What one pair's last manifold leaves for its next. Start it as zeros; a stale one only costs time.
+//
+// The points are kept, and only their distances renewed, while the smaller shape has drifted by at most half of
+// `max_distance` and 2% of its size. They are then within that drift of the shapes, and the deepest within twice that
+// of the true distance.
+typedef struct CramponPairCache3 {
+    // For each point of the last manifold, one more than its place in the one before, or zero if it is new.
+    uint8_t previous[4];
+    uint8_t opaque_flags[4];
+    uint64_t opaque_shapes;
+    float opaque_values[11];
+    float opaque_vectors[7][3];
+    uint64_t opaque_ids[4];
+} CramponPairCache3;
+
+// Is shown a manifold, and for each of its points four times the place of its manifold in the last call, plus its own
+// place there, or -1 if it is new.
+typedef void (*CramponCachedManifoldVisitor)(void *context,
+                                             const struct CramponManifold3 *manifold,
+                                             const int32_t *previous);
+
+// Is shown a manifold of one of a batch's shapes, or one without points whose status is that shape's error.
+typedef void (*CramponShapeManifoldVisitor)(void *context, size_t shape, const struct CramponManifold3 *manifold);
+
+// A steady move, and a steady turn about the shape's position, from time 0 to time 1.
+typedef struct CramponMotion3 {
+    // The whole move.
+    float translation[3];
+    // The whole turn, as an axis of the world times radians. In two dimensions only z counts.
+    float turn[3];
+} CramponMotion3;
+
+// The first touch of a sweep.
+typedef struct CramponImpact3 {
+    // `CRAMPON_HIT` where the shapes touch.
+    CramponStatus status;
+    // The share of the motion, from 0 to 1, after which they do.
+    float time;
+    // Zero, or the signed distance of shapes that touch `at_start`.
+    float distance;
+    // A unit vector from a to b, at that time.
+    float normal[3];
+    // The point on a.
+    float point_a[3];
+    // The point on b.
+    float point_b[3];
+    // False where a cap stopped the sweep early: the shapes are apart until `time`, and may stay so.
+    bool converged;
+    // Whether the shapes touched or overlapped before they moved.
+    bool at_start;
+} CramponImpact3;
+
+// The first touch of a moving shape on a mesh.
+typedef struct CramponMeshImpact {
+    // The status, the time and the contact, with the mesh as a.
+    struct CramponImpact3 impact;
+    // The triangle's position in the source.
+    uint32_t triangle;
+} CramponMeshImpact;
+
+// Whether an impact counts.
+typedef bool (*CramponMeshImpactFilter)(void *context, const struct CramponMeshImpact *impact);
+
+// The first touch of a moving composite on another.
+typedef struct CramponCompositeImpact {
+    // The status, the time and the contact, with the one that moves as b.
+    struct CramponImpact3 impact;
+    // The numbers of a's piece and of b's.
+    uint32_t pieces[2];
+} CramponCompositeImpact;
+
+// Whether an impact counts.
+typedef bool (*CramponCompositeImpactFilter)(void *context, const struct CramponCompositeImpact *impact);
 
 // MPR's account of an overlap. Moving b by `depth` along `normal` separates the shapes, but a much shorter move may exist.
 typedef struct CramponEstimate3 {
@@ -302,34 +504,6 @@ typedef struct CramponContact3 {
     bool converged;
 } CramponContact3;
 
-// A steady move, and a steady turn about the shape's position, from time 0 to time 1.
-typedef struct CramponMotion3 {
-    // The whole move.
-    float translation[3];
-    // The whole turn, as an axis of the world times radians. In two dimensions only z counts.
-    float turn[3];
-} CramponMotion3;
-
-// The first touch of a sweep.
-typedef struct CramponImpact3 {
-    // `CRAMPON_HIT` where the shapes touch.
-    CramponStatus status;
-    // The share of the motion, from 0 to 1, after which they do.
-    float time;
-    // Zero, or the signed distance of shapes that touch `at_start`.
-    float distance;
-    // A unit vector from a to b, at that time.
-    float normal[3];
-    // The point on a.
-    float point_a[3];
-    // The point on b.
-    float point_b[3];
-    // False where a cap stopped the sweep early: the shapes are apart until `time`, and may stay so.
-    bool converged;
-    // Whether the shapes touched or overlapped before they moved.
-    bool at_start;
-} CramponImpact3;
-
 // Everything on or behind a plane.
 typedef struct CramponHalfSpace3 {
     // A point of the plane.
@@ -337,26 +511,6 @@ typedef struct CramponHalfSpace3 {
     // Points out of the solid side; any length but zero.
     float normal[3];
 } CramponHalfSpace3;
-
-// An axis-aligned box, borders included.
-typedef struct CramponAabb3 {
-    // The least corner.
-    float min[3];
-    // The greatest corner.
-    float max[3];
-} CramponAabb3;
-
-// The points `origin + d * direction` for `d` from `min` to `max`, both included.
-typedef struct CramponRay3 {
-    // The point at `d = 0`.
-    float origin[3];
-    // The least `d`, which may be `-INFINITY`.
-    float min;
-    // The step from `d = 0` to `d = 1`, of any length.
-    float direction[3];
-    // The greatest `d`; `INFINITY` for a ray without end.
-    float max;
-} CramponRay3;
 
 // Where a ray meets a convex shape.
 typedef struct CramponShapeHit3 {
@@ -437,6 +591,8 @@ typedef union CramponShapeData2 {
     struct CramponScaled2 scaled;
     // Two shapes, of which the first is swept over every point of the second. Neither is scaled or a sum.
     const struct CramponShape2 *sum[2];
+    // It stays where it is while it is in the scene; many items may share it.
+    const struct CramponComposite *composite;
 } CramponShapeData2;
 
 // A convex shape in its own frame, such as `{.kind = CRAMPON_SPHERE, .as.radius = 0.5f}`.
@@ -626,47 +782,6 @@ typedef struct CramponHullParts {
 } CramponHullParts;
 
 // One point of a manifold.
-typedef struct CramponManifoldPoint3 {
-    // Stays the same from frame to frame while the same corners, edges or faces make the point.
-    uint64_t id;
-    // The gap along the normal here; negative where the shapes overlap.
-    float distance;
-    // The point on a.
-    float point_a[3];
-    // The point on b.
-    float point_b[3];
-} CramponManifoldPoint3;
-
-// One to four well-spread contact points that share a normal, the deepest among them.
-typedef struct CramponManifold3 {
-    // `CRAMPON_HIT` where there are points.
-    CramponStatus status;
-    // How many points there are.
-    uint32_t count;
-    // A unit vector from a to b.
-    float normal[3];
-    // As in a contact.
-    bool converged;
-    // The points.
-    struct CramponManifoldPoint3 points[4];
-} CramponManifold3;
-
-// What one pair's last manifold leaves for its next. Start it as zeros; a stale one only costs time.
-//
-// The points are kept, and only their distances renewed, while the smaller shape has drifted by at most half of
-// `max_distance` and 2% of its size. They are then within that drift of the shapes, and the deepest within twice that
-// of the true distance.
-typedef struct CramponPairCache3 {
-    // For each point of the last manifold, one more than its place in the one before, or zero if it is new.
-    uint8_t previous[4];
-    uint8_t opaque_flags[4];
-    uint64_t opaque_shapes;
-    float opaque_values[11];
-    float opaque_vectors[7][3];
-    uint64_t opaque_ids[4];
-} CramponPairCache3;
-
-// One point of a manifold.
 typedef struct CramponManifoldPoint2 {
     // Stays the same from frame to frame while the same corners, edges or faces make the point.
     uint64_t id;
@@ -708,18 +823,6 @@ typedef struct CramponPairCache2 {
 } CramponPairCache2;
 
 // How a solid's mass is spread.
-typedef struct CramponMassProperties3 {
-    // In two dimensions, the area.
-    float volume;
-    // The volume times the density.
-    float mass;
-    // The centre of mass.
-    float center[3];
-    // The inertia tensor about the centre of mass. In two dimensions the moment of inertia is `inertia[2][2]`.
-    float inertia[3][3];
-} CramponMassProperties3;
-
-// How a solid's mass is spread.
 typedef struct CramponMassProperties2 {
     // In two dimensions, the area.
     float volume;
@@ -730,11 +833,6 @@ typedef struct CramponMassProperties2 {
     // The inertia tensor about the centre of mass. In two dimensions the moment of inertia is `inertia[2][2]`.
     float inertia[3][3];
 } CramponMassProperties2;
-
-// Triangles in a tree. It points into the caller's memory; all zeros is a mesh without triangles.
-typedef struct CramponMesh {
-    uint64_t opaque[12];
-} CramponMesh;
 
 // The triangles to make a mesh of.
 typedef struct CramponMeshSource {
@@ -768,26 +866,9 @@ typedef bool (*CramponMeshHitFilter)(void *context, size_t ray, const struct Cra
 // A batch's answer to whether a ray meets anything: `CRAMPON_MISS`, `CRAMPON_HIT` or `CRAMPON_BAD_RAY`.
 typedef uint8_t CramponAnyHit;
 
-// Is shown an item. Returning false stops the search.
-typedef bool (*CramponItemVisitor)(void *context, uint32_t item);
-
 // Is shown an item near a ray. It may lower `*max`, the `d` past which nothing more is wanted.
 // Returning false stops the search.
 typedef bool (*CramponAlongVisitor)(void *context, uint32_t item, float *max);
-
-// Is shown a manifold, with the mesh as a.
-typedef void (*CramponManifoldVisitor)(void *context, const struct CramponManifold3 *manifold);
-
-// The first touch of a moving shape on a mesh.
-typedef struct CramponMeshImpact {
-    // The status, the time and the contact, with the mesh as a.
-    struct CramponImpact3 impact;
-    // The triangle's position in the source.
-    uint32_t triangle;
-} CramponMeshImpact;
-
-// Whether an impact counts.
-typedef bool (*CramponMeshImpactFilter)(void *context, const struct CramponMeshImpact *impact);
 
 // Where a ray meets a set of patches.
 typedef struct CramponSetHit {
@@ -799,7 +880,7 @@ typedef struct CramponSetHit {
 
 // What a scene holds under one handle.
 typedef struct CramponItem {
-    // Where it stands, and its shape unless it is a mesh.
+    // Where it stands, and its shape or its composite unless it is a mesh.
     struct CramponPosed3 posed;
     // Null, or a mesh. Its memory stays unchanged while it is in the scene; many items may share it.
     const struct CramponMesh *mesh;
@@ -827,7 +908,7 @@ typedef struct CramponSceneHit {
     float d;
     // A unit normal in the world's frame.
     float normal[3];
-    // On a mesh, the triangle; on a shape, `UINT32_MAX`.
+    // On a mesh, the triangle; on a composite, the piece; on a shape, `UINT32_MAX`.
     uint32_t triangle;
     // On a mesh, the weight of the triangle's second corner.
     float s;
@@ -854,7 +935,7 @@ typedef struct CramponSceneImpact {
     struct CramponImpact3 impact;
     // The item.
     struct CramponHandle handle;
-    // On a mesh, the triangle; on a shape, `UINT32_MAX`.
+    // On a mesh, the triangle; on a composite, the piece; on a shape, `UINT32_MAX`.
     uint32_t triangle;
 } CramponSceneImpact;
 
@@ -864,7 +945,7 @@ typedef bool (*CramponSceneImpactFilter)(void *context, const struct CramponScen
 // Is shown a pair of items.
 typedef void (*CramponPairVisitor)(void *context, struct CramponHandle a, struct CramponHandle b);
 
-// Is shown a manifold of a pair of items. A pair with a mesh may have several.
+// Is shown a manifold of a pair of items. A pair with a mesh or a composite may have several.
 typedef void (*CramponPairManifoldVisitor)(void *context,
                                            struct CramponHandle a,
                                            struct CramponHandle b,
@@ -881,6 +962,153 @@ typedef bool (*CramponItemPairVisitor)(void *context, uint32_t a, uint32_t b);
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Makes one use of a mesh. `scale` is null or a factor for each axis, of which a negative one mirrors. `materials` is
+// null or has one for each triangle. With `is_one_sided`, a triangle pushes only towards the side from which its
+// corners run anticlockwise.
+CramponStatus crampon_mesh_instance_init(struct CramponComposite *composite,
+                                         const struct CramponMesh *mesh,
+                                         const float *scale,
+                                         const uint8_t *materials,
+                                         bool is_one_sided);
+
+// Makes a height field.
+CramponStatus crampon_height_field_init(struct CramponComposite *composite,
+                                        const struct CramponHeightFieldSource *source);
+
+// Writes one sample of a field of floats. A scene that holds the field sees heights past its old ones after
+// `crampon_scene_replace`.
+CramponStatus crampon_height_field_set(struct CramponComposite *composite, size_t column, size_t row, float height);
+
+// The memory that is enough for a compound of so many parts. `CRAMPON_TREE_BYTES` is a constant that is no less.
+size_t crampon_compound_bytes(size_t parts);
+
+// Makes a compound of up to 65,536 parts, which are read in place. A part's position in the array is its piece's number.
+CramponStatus crampon_compound_init(struct CramponComposite *composite,
+                                    void *start,
+                                    size_t bytes,
+                                    const struct CramponPosed3 *parts,
+                                    size_t count);
+
+// The mass properties of a compound in its own frame, at one density. Where parts overlap, both count.
+CramponStatus crampon_compound_mass_properties(const struct CramponComposite *composite,
+                                               float density,
+                                               struct CramponMassProperties3 *answer);
+
+// Makes a composite of the caller's own, such as a grid of blocks. `bounds` holds every piece.
+CramponStatus crampon_custom_composite_init(struct CramponComposite *composite,
+                                            const struct CramponAabb3 *bounds,
+                                            CramponPieceFunction pieces,
+                                            const void *context);
+
+// Hands on one piece, with its lasting number under 2^28, and returns whether more are wanted. The pose is copied, and
+// so is a triangle without rounding; any other shape must stay as it is until the query returns.
+bool crampon_give_piece(struct CramponPieceSink *sink,
+                        uint32_t number,
+                        const struct CramponPose3 *pose,
+                        const struct CramponShape3 *shape);
+
+// A box that holds a composite at a pose. Here and below, a null pose is the origin's, and `filter` may be null.
+CramponStatus crampon_composite_bounds(const struct CramponComposite *composite,
+                                       const struct CramponPose3 *pose,
+                                       struct CramponAabb3 *bounds);
+
+// The hit with the least `d`; of several, the one on the lowest piece.
+CramponStatus crampon_composite_closest_hit(const struct CramponComposite *composite,
+                                            const struct CramponPose3 *pose,
+                                            const struct CramponRay3 *ray,
+                                            CramponPieceHitFilter filter,
+                                            void *context,
+                                            struct CramponPieceHit *hit);
+
+// Whether a ray meets any piece.
+CramponStatus crampon_composite_any_hit(const struct CramponComposite *composite,
+                                        const struct CramponPose3 *pose,
+                                        const struct CramponRay3 *ray);
+
+// Visits each piece that shares a point with a shape.
+CramponStatus crampon_composite_overlapping(const struct CramponComposite *composite,
+                                            const struct CramponPose3 *pose,
+                                            const struct CramponPosed3 *shape,
+                                            CramponItemVisitor visit,
+                                            void *context);
+
+// Visits the manifolds in which a shape is at most `max_distance` from a composite. `crampon_mesh_triangle_of` gives a
+// point's piece.
+CramponStatus crampon_composite_manifolds(const struct CramponComposite *composite,
+                                          const struct CramponPose3 *pose,
+                                          const struct CramponPosed3 *shape,
+                                          float max_distance,
+                                          CramponManifoldVisitor visit,
+                                          void *context);
+
+// The same from the last points, while the shape has hardly moved and the pieces near it are the same. Each manifold
+// takes one of the body's caches, of which up to eight are used.
+CramponStatus crampon_composite_manifolds_cached(const struct CramponComposite *composite,
+                                                 const struct CramponPose3 *pose,
+                                                 const struct CramponPosed3 *shape,
+                                                 float max_distance,
+                                                 struct CramponPairCache3 *caches,
+                                                 size_t count,
+                                                 CramponCachedManifoldVisitor visit,
+                                                 void *context);
+
+// The manifolds of each of many shapes.
+CramponStatus crampon_composite_manifolds_batch(const struct CramponComposite *composite,
+                                                const struct CramponPose3 *pose,
+                                                const struct CramponPosed3 *shapes,
+                                                size_t count,
+                                                float max_distance,
+                                                CramponShapeManifoldVisitor visit,
+                                                void *context);
+
+// When a moving shape first touches a composite. If it starts in touch, this is its deepest contact. The answer's
+// `triangle` is the piece.
+CramponStatus crampon_composite_sweep(const struct CramponComposite *composite,
+                                      const struct CramponPose3 *pose,
+                                      const struct CramponPosed3 *shape,
+                                      const struct CramponMotion3 *shape_motion,
+                                      CramponMeshImpactFilter filter,
+                                      void *context,
+                                      struct CramponMeshImpact *answer);
+
+// The first touch of each of many shapes, with the motion at the same index.
+CramponStatus crampon_composite_sweep_batch(const struct CramponComposite *composite,
+                                            const struct CramponPose3 *pose,
+                                            const struct CramponPosed3 *shapes,
+                                            const struct CramponMotion3 *motions,
+                                            size_t count,
+                                            struct CramponMeshImpact *answers);
+
+// Whether two composites share a point. If they do, `pieces` gets the number of one such piece of each.
+CramponStatus crampon_composites_overlap(const struct CramponComposite *a,
+                                         const struct CramponPose3 *a_pose,
+                                         const struct CramponComposite *b,
+                                         const struct CramponPose3 *b_pose,
+                                         uint32_t *pieces);
+
+// Visits the manifolds of each of b's pieces with a. Only a's seams are not felt, so of a level and a compound it is
+// the level.
+CramponStatus crampon_composites_manifolds(const struct CramponComposite *a,
+                                           const struct CramponPose3 *a_pose,
+                                           const struct CramponComposite *b,
+                                           const struct CramponPose3 *b_pose,
+                                           float max_distance,
+                                           CramponManifoldVisitor visit,
+                                           void *context);
+
+// For a point of a manifold whose b is a composite, the low sixteen bits of the number of b's piece.
+uint32_t crampon_second_piece_of(uint64_t id);
+
+// When b first touches a, as it moves, and turns about its position.
+CramponStatus crampon_composites_sweep(const struct CramponComposite *a,
+                                       const struct CramponPose3 *a_pose,
+                                       const struct CramponComposite *b,
+                                       const struct CramponPose3 *b_pose,
+                                       const struct CramponMotion3 *b_motion,
+                                       CramponCompositeImpactFilter filter,
+                                       void *context,
+                                       struct CramponCompositeImpact *answer);
 
 // Whether two shapes share a point. Touching counts.
 CramponStatus crampon_overlap3(const struct CramponPosed3 *a, const struct CramponPosed3 *b);

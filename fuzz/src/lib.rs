@@ -20,10 +20,13 @@ pub mod convex {
 #[path = "../../tests/ray/reference.rs"]
 pub mod determinants;
 
-/// The scene tests' meshes.
+/// The scene tests' meshes and levels, and what must hold on them.
 #[path = "../../tests/scene"]
 pub mod scene {
     use crate::convex::families;
+    #[allow(dead_code, unused_imports, reason = "some serve only its own tests")]
+    pub mod facts;
+    pub mod grounds;
     pub mod levels;
 }
 

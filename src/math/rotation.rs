@@ -80,7 +80,8 @@ impl<const D: usize, R: Lanes> Rotation<D, R> {
         self.matrix_in_line()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// In line, except in firmware that is built for size.
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     pub(crate) fn matrix_in_line(self) -> Matrix<D, R> {
         let [x, y, z, w] = self.0;
         let twice = R::splat(2.0) / self.norm_squared();
@@ -175,7 +176,7 @@ impl From<Rotation<3>> for [f32; 4] {
 /// `a * b` turns by `b`, then by `a`.
 impl<const D: usize, R: Lanes> Mul for Rotation<D, R> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn mul(self, other: Self) -> Self {
         let ([x, y, z, w], [i, j, k, r]) = (self.0, other.0);
         if D == 2 {
@@ -205,7 +206,7 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
 
     #[inline(always)]
     pub fn identity() -> Self {
-        Rotation::IDENTITY.matrix_in_line()
+        Self::from_fn(inline!(|axis| Vector::axis(axis)))
     }
 
     /// Firmware has one copy of this, and of the inverse.

@@ -26,7 +26,7 @@ pub use crate::tree::Tree;
 use crate::tree::dynamic::DynamicTree;
 use crate::{Error, QueryError};
 
-/// Posed shapes and meshes in the caller's storage. `S` is the shapes' type: [`Shape`] for the built-in
+/// Posed shapes, meshes and other composites in the caller's storage. `S` is the shapes' type: [`Shape`] for the built-in
 /// ones, the caller's own, or `&dyn Support` for a mix.
 ///
 /// Every change is seen by the next query; there is no step to forget. Queries only read, so threads can

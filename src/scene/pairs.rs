@@ -85,8 +85,8 @@ impl<'a, S: Support> Scene<'a, S> {
 }
 
 /// All pairs of a scene whose items accept each other's layers. Of two shapes the one in the lower slot comes first, and
-/// else the ground: a mesh or a height field, scenery, or the larger composite. Two surfaces make no pair. If a pair has no
-/// answer, the others are still visited, and its error is returned.
+/// else the ground: a mesh or a height field, then scenery, then the larger composite. Two surfaces make no pair. If a
+/// pair has no answer, the others are still visited, and its error is returned.
 impl<B: Backend> Batch<B> {
     /// Visits each pair of items that share a point.
     pub fn overlapping_pairs(

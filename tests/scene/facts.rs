@@ -17,6 +17,7 @@ const MARGIN: f32 = 0.02;
 const ANY: f32 = 2.0;
 const OPPOSING: f32 = -0.01;
 
+#[cfg(test)]
 fn for_seeds(levels: fn(&mut Rng) -> Vec<Ground>, count: usize, check: impl Fn(&Ground, &mut Rng)) {
     for seed in 0..std::env::var("LEVEL_SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
         let rng = &mut Rng::with_seed(seed);
@@ -68,75 +69,74 @@ fn approach(ground: &Ground, rng: &mut Rng) -> (Body, Vector) {
     }
 }
 
+pub fn press(ground: &Ground, rng: &mut Rng) {
+    let ((clear, inward), length) = (approach(ground, rng), between(rng, 0.002, 0.015));
+    let body = moved(&clear, inward * length);
+    let (found, start) = (ground.manifolds(&body, MARGIN), ground.sweep(&body, inward * 0.1, ANY));
+    let (least, floor) = (least_distance(&found), -1.5 * length - SLACK);
+    assert!(
+        least > floor && least < ground.gap(&body) + SLACK,
+        "{}, {length}: {body:?} {found:?}",
+        ground.name
+    );
+    assert!(
+        start.is_none_or(|start| start.contact.distance > floor),
+        "{}, {length}: {body:?} {start:?}",
+        ground.name
+    );
+}
+
 #[test]
 fn a_body_is_no_deeper_than_its_way_in_and_no_overlap_goes_unfelt() {
-    for_seeds(grounds::uneven, 500, |ground, rng| {
-        let ((clear, inward), length) = (approach(ground, rng), between(rng, 0.002, 0.015));
-        let body = moved(&clear, inward * length);
-        let (found, start) =
-            (ground.manifolds(&body, MARGIN), ground.sweep(&body, inward * 0.1, ANY));
-        let (least, floor) = (least_distance(&found), -1.5 * length - SLACK);
-        assert!(
-            least > floor && least < ground.gap(&body) + SLACK,
-            "{}, {length}: {body:?} {found:?}",
-            ground.name
-        );
-        assert!(
-            start.is_none_or(|start| start.contact.distance > floor),
-            "{}, {length}: {body:?} {start:?}",
-            ground.name
-        );
-    });
+    for_seeds(grounds::uneven, 500, press);
+}
+
+pub fn stand(ground: &Ground, rng: &mut Rng) {
+    let (body, sunk) = (any_body(rng), pick(rng, [-0.005, 0.0, 0.001, 0.01]));
+    let lowest = body.pose.apply(body.shape.support(body.pose.rotation.inverse().apply(-UP)));
+    // Each floor has a seam at the origin.
+    let spread = pick(rng, [0.5, 0.01]);
+    let [x, _, z] = in_cube(rng, spread, false);
+    let body = moved(&body, Vector([x, body.shape.outline().radius - sunk, z]) - lowest);
+    let found = ground.manifolds(&body, MARGIN);
+    let is_level = found.iter().all(|one| (one.normal - UP).length() < 0.005);
+    assert!(
+        is_level && (least_distance(&found) + sunk).abs() < SLACK,
+        "{}, {sunk}: {body:?} {found:?}",
+        ground.name
+    );
+    let push = Rotation::from_axis_angle(UP, between(rng, 0.0, 6.3)).apply(Vector([1.2, 0.0, 0.0]));
+    assert_eq!(
+        ground.sweep(&body, push, OPPOSING),
+        None,
+        "{}, {sunk}: {body:?} {push:?}",
+        ground.name
+    );
 }
 
 #[test]
 fn a_flat_floor_gives_its_own_normal_and_the_true_depth_and_stops_no_slide() {
-    for_seeds(grounds::flat, 500, |ground, rng| {
-        let (body, sunk) = (any_body(rng), pick(rng, [-0.005, 0.0, 0.001, 0.01]));
-        let lowest = body.pose.apply(body.shape.support(body.pose.rotation.inverse().apply(-UP)));
-        // Each floor has a seam at the origin.
-        let spread = pick(rng, [0.5, 0.01]);
-        let [x, _, z] = in_cube(rng, spread, false);
-        let body = moved(&body, Vector([x, body.shape.outline().radius - sunk, z]) - lowest);
-        let found = ground.manifolds(&body, MARGIN);
-        let is_level = found.iter().all(|one| (one.normal - UP).length() < 0.005);
-        assert!(
-            is_level && (least_distance(&found) + sunk).abs() < SLACK,
-            "{}, {sunk}: {body:?} {found:?}",
-            ground.name
-        );
-        let push =
-            Rotation::from_axis_angle(UP, between(rng, 0.0, 6.3)).apply(Vector([1.2, 0.0, 0.0]));
-        assert_eq!(
-            ground.sweep(&body, push, OPPOSING),
-            None,
-            "{}, {sunk}: {body:?} {push:?}",
-            ground.name
-        );
-    });
+    for_seeds(grounds::flat, 500, stand);
 }
 
 /// The filter lets a move go 1% into a surface.
+pub fn slide(ground: &Ground, rng: &mut Rng) {
+    let (clear, inward) = approach(ground, rng);
+    let Some(touch) = ground.sweep(&clear, inward * 0.01, ANY) else { return };
+    let sunk = pick(rng, [0.0, 0.0, 0.002]);
+    let body = moved(&clear, inward * (0.01 * touch.time + sunk));
+    let push = direction(rng).rejected_from(inward).normalized() * 1.5;
+    let stop = ground.sweep(&body, push, OPPOSING);
+    let way = push * stop.map_or(1.0, |impact| impact.time);
+    let gaps = (1..=8u8).map(|eighth| ground.gap(&moved(&body, way * (f32::from(eighth) / 8.0))));
+    let (least, allowed) =
+        (gaps.fold(0.0, f32::min), 0.01 * way.length() + 1.5 * sunk + 4.0 * SLACK);
+    assert!(least > -allowed, "{}, {sunk}: {least} for {body:?} {push:?} {stop:?}", ground.name);
+}
+
 #[test]
 fn a_slide_from_a_touch_or_from_a_little_inside_goes_through_nothing() {
-    for_seeds(grounds::uneven, 400, |ground, rng| {
-        let (clear, inward) = approach(ground, rng);
-        let Some(touch) = ground.sweep(&clear, inward * 0.01, ANY) else { return };
-        let sunk = pick(rng, [0.0, 0.0, 0.002]);
-        let body = moved(&clear, inward * (0.01 * touch.time + sunk));
-        let push = direction(rng).rejected_from(inward).normalized() * 1.5;
-        let stop = ground.sweep(&body, push, OPPOSING);
-        let way = push * stop.map_or(1.0, |impact| impact.time);
-        let gaps =
-            (1..=8u8).map(|eighth| ground.gap(&moved(&body, way * (f32::from(eighth) / 8.0))));
-        let (least, allowed) =
-            (gaps.fold(0.0, f32::min), 0.01 * way.length() + 1.5 * sunk + 4.0 * SLACK);
-        assert!(
-            least > -allowed,
-            "{}, {sunk}: {least} for {body:?} {push:?} {stop:?}",
-            ground.name
-        );
-    });
+    for_seeds(grounds::uneven, 400, slide);
 }
 
 /// A body's greatest speed in the last of seven seconds, by sequential impulses for a unit mass.

@@ -1,39 +1,35 @@
 //! One shape against one mesh.
 
+use crampon::QueryError;
 use crampon::convex::{Manifold, Motion};
-use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
 use crampon::math::{Pose, Vector};
-use crampon::scene::{Mesh, MeshImpact, MeshRef};
+use crampon::scene::{Composite, Mesh, MeshImpact, MeshInstance};
 use crampon::shape::{Posed, Triangle};
-use crampon::{Batch, QueryError};
 use crampon_fuzz::bodies::{narrow, text};
 use crampon_fuzz::convex::families::Kernel;
 use crampon_fuzz::convex::judge::{self, Verdict, require};
 use crampon_fuzz::convex::reference::{self, Body, Core, length, sub, times, tolerance, widen};
 use crampon_fuzz::scene::levels::{UP, block, build, least_distance, sheet};
-use crampon_fuzz::{Input, Standing, assert_same};
+use crampon_fuzz::{Input, Standing};
 
-use crate::{AnyShape, erased};
+use crate::erased;
 
 type Answer<T> = Result<T, QueryError>;
 type Answers = (Answer<bool>, Answer<Vec<Manifold>>, Answer<Option<MeshImpact>>);
 
-type Width = fn(&Posed<MeshRef>, &Posed<AnyShape>, f32, Motion) -> Answers;
+/// The kind of composite that holds the triangles.
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Mesh,
+    /// Stretched by powers of two, so that the corners stay exact.
+    Instance([f32; 3]),
+}
 
-fn answers<R: Backend>(
-    mesh: &Posed<MeshRef>,
-    shape: &Posed<AnyShape>,
-    limit: f32,
-    motion: Motion,
-) -> Answers {
-    let (batch, mut found) = (Batch::<R>::default(), Vec::new());
-    let visit: &mut dyn FnMut(&Manifold) = &mut |manifold| found.push(manifold.clone());
-    let outcome = batch.mesh_manifolds(mesh, shape, limit, visit);
-    (
-        batch.mesh_overlap(mesh, shape),
-        outcome.map(|()| found),
-        batch.mesh_sweep(mesh, shape, motion, |_| true),
-    )
+impl Form {
+    fn any(input: &mut Input) -> Self {
+        let scale = [(); 3].map(|()| input.pick([1.0, -1.0, 0.25, -8.0]));
+        input.pick([Self::Mesh, Self::Instance(scale)])
+    }
 }
 
 /// A mesh's triangles as the reference sees them.
@@ -146,6 +142,7 @@ impl Surface {
 
 /// What is asked of a mesh.
 struct Case {
+    form: Form,
     pose: Pose,
     shape: Kernel<3>,
     limit: f32,
@@ -153,39 +150,33 @@ struct Case {
 }
 
 impl Case {
-    fn ask(&self, triangles: &[Triangle], width: Width) -> Answers {
-        width(
-            &build(triangles).at(self.pose),
-            &erased(&self.shape.posed()),
-            self.limit,
-            self.motion,
-        )
+    fn ask(&self, triangles: &[Triangle]) -> Answers {
+        let answers = |level: &dyn Composite| {
+            let (level, shape) = (Posed { pose: self.pose, shape: level }, self.shape.posed());
+            let (shape, mut found) = (erased(&shape), Vec::new());
+            let outcome = level.manifolds(&shape, self.limit, |one| found.push(one.clone()));
+            (level.overlap(&shape), outcome.map(|()| found), level.sweep(&shape, self.motion))
+        };
+        let Form::Instance(scale) = self.form else { return answers(&build(triangles).borrowed()) };
+        let shrunk = |one: &Triangle| Triangle {
+            vertices: one.vertices.map(|at| at.zip(Vector(scale), |own, by| own / by)),
+        };
+        let mesh = build(&triangles.iter().map(shrunk).collect::<Vec<_>>());
+        answers(&MeshInstance::new(mesh.borrowed()).scaled(scale).unwrap())
     }
 
     fn text(&self, triangles: &[Triangle]) -> String {
-        let Self { pose, shape, limit, motion } = self;
+        let Self { form, pose, shape, limit, motion } = self;
         let corners: Vec<_> =
             triangles.iter().map(|triangle| triangle.vertices.map(|at| at.0)).collect();
         format!(
-            "{} | within {limit:?} | {motion:?} | mesh at {pose:?} {corners:?}",
+            "{} | within {limit:?} | {motion:?} | {form:?} at {pose:?} {corners:?}",
             text(&shape.body)
         )
     }
 
-    fn compare_widths(&self, input: &mut Input, triangles: &[Triangle]) {
-        let wide = input.pick([
-            answers::<f32x4>,
-            answers::<f32x8>,
-            answers::<f32x16>,
-            answers::<UpTo<512>>,
-        ]);
-        let (wide, single) = (self.ask(triangles, wide), self.ask(triangles, answers::<f32>));
-        assert_same("a width", &wide, &single, &self.text(triangles));
-    }
-
     fn judge(&self, triangles: &[Triangle]) -> Verdict {
-        let (body, (overlap, manifolds, sweep)) =
-            (&self.shape.body, self.ask(triangles, answers::<f32>));
+        let (body, (overlap, manifolds, sweep)) = (&self.shape.body, self.ask(triangles));
         let (surface, place) = (
             Surface::new(triangles, self.pose, body),
             Body::point(widen(self.pose.position.0), false),
@@ -235,8 +226,7 @@ pub fn rough(input: &mut Input) {
     let (body, limit) = (input.finish::<3>(body), input.pick([0.0, 0.02, 0.3]) * size);
     pose.position = input.spoil_all(pose.position.0).into();
 
-    let case = Case { pose, shape: Kernel::new(body), limit, motion };
-    case.compare_widths(input, &triangles);
+    let case = Case { form: Form::any(input), pose, shape: Kernel::new(body), limit, motion };
     let Err(mut fault) = case.judge(&triangles) else { return };
     // The report names only the triangles that it takes.
     for index in (0..triangles.len()).rev() {
@@ -269,9 +259,14 @@ pub fn flat(input: &mut Input) {
     if Standing::of_body(&body) != Standing::Ordinary || height <= 100.0 * allowed {
         return;
     }
-    let case = Case { pose: Pose::IDENTITY, shape: Kernel::new(body), limit, motion };
-    case.compare_widths(input, &triangles);
-    let (_, manifolds, sweep) = case.ask(&triangles, answers::<f32>);
+    let case = Case {
+        form: Form::any(input),
+        pose: Pose::IDENTITY,
+        shape: Kernel::new(body),
+        limit,
+        motion,
+    };
+    let (_, manifolds, sweep) = case.ask(&triangles);
     let (manifolds, sweep) = (manifolds.unwrap(), sweep.unwrap());
     let is_up = |normal: Vector| (normal - UP).length() < 2e-3;
     let is_true = (f64::from(least_distance(&manifolds)) - gap).abs() <= allowed;

@@ -4,15 +4,15 @@ use std::ops::ControlFlow::Continue;
 
 use crampon::convex::{self, Manifold, Motion, Scratch};
 use crampon::lanes::{Backend, UpTo, f32x4, f32x8, f32x16};
-use crampon::math::{Pose, Vector};
+use crampon::math::{Aabb, Pose, Vector};
 use crampon::ray::Ray;
-use crampon::scene::{Block, Body, Handle, Item, Scene, SceneHit, Slot};
+use crampon::scene::{Block, Body, Composite, Handle, HeightField, Item, Scene, SceneHit, Slot};
 use crampon::shape::{Posed, Triangle};
 use crampon::{Batch, QueryError};
 use crampon_fuzz::convex::families::Kernel;
 use crampon_fuzz::convex::reference::widen;
 use crampon_fuzz::patches::is_valid;
-use crampon_fuzz::scene::levels::build;
+use crampon_fuzz::scene::levels::{build, least_distance};
 use crampon_fuzz::{Input, Standing, assert_same};
 
 use crate::{AnyShape, erased};
@@ -25,6 +25,7 @@ fn overlap(body: &Body<AnyShape>, shape: &Posed<AnyShape>) -> bool {
     match body {
         Body::Shape(other) => convex::overlap(other, shape),
         Body::Mesh(mesh) => mesh.overlap(shape),
+        Body::Composite(other) => other.overlap(shape),
     }
     .unwrap()
 }
@@ -34,6 +35,9 @@ fn manifolds(body: &Body<AnyShape>, shape: &Posed<AnyShape>, limit: f32) -> Vec<
     match body {
         Body::Shape(other) => found.extend(convex::manifold(other, shape, limit).unwrap()),
         Body::Mesh(mesh) => mesh.manifolds(shape, limit, |one| found.push(one.clone())).unwrap(),
+        Body::Composite(other) => {
+            other.manifolds(shape, limit, |one| found.push(one.clone())).unwrap()
+        }
     }
     found
 }
@@ -45,6 +49,7 @@ fn first<T: PartialOrd>(all: impl Iterator<Item = T>) -> Option<T> {
 fn cast(body: &Body<AnyShape>, ray: &Ray) -> Option<f32> {
     match body {
         Body::Shape(shape) => shape.cast(ray).unwrap().map(|hit| hit.d),
+        Body::Composite(other) => other.closest_hit(ray).unwrap().map(|hit| hit.d),
         Body::Mesh(Posed { pose, shape }) => {
             let direction = Pose::new(Vector::ZERO, pose.rotation).apply_inverse(ray.direction);
             let own = Ray { origin: pose.apply_inverse(ray.origin), direction, ..*ray };
@@ -109,7 +114,7 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
     scene.nearby_pairs(|a, b| nearby.push([a, b]));
     for ((first, a), (second, b)) in model.iter().flat_map(|a| model.iter().map(move |b| (a, b))) {
         let Body::Shape(shape) = &b.body else { continue };
-        if (first < second || matches!(a.body, Body::Mesh(_)))
+        if (first < second || !matches!(a.body, Body::Shape(_)))
             && a.layers & b.mask != 0
             && b.layers & a.mask != 0
         {
@@ -135,7 +140,18 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
     ])(scene, &rays, mask, shooter);
     assert_same("scene rays", &found.hits, &truth.hits, &rays);
     assert_same("overlapping pairs", &found.overlapping, &truth.overlapping, &margin);
-    assert_same("touching pairs", &found.touching, &truth.touching, &margin);
+    let scalar = batches::<f32>(scene, &[], mask, shooter);
+    assert_same("touching pairs", &found.touching, &scalar.touching, &margin);
+    // A body's ground is one level, whose seams are hidden. Other pairs are on their own.
+    let is_loose = |handle: &Handle| {
+        let item = scene.get(*handle).unwrap();
+        matches!(item.body, Body::Shape(_)) && item.layers & item.mask != 0
+    };
+    let [loose, alone] = [found.touching, truth.touching].map(|mut all| {
+        all.retain(|(pair, _)| pair.iter().all(is_loose));
+        all
+    });
+    assert_same("pairs of loose shapes", &loose, &alone, &margin);
 
     let (mut overlapping, mut touching, limit) =
         (Vec::new(), Vec::new(), input.pick([0.0, 0.2]) * scale);
@@ -152,28 +168,40 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
     scene
         .manifolds(probe, limit, mask, |handle, found| touching.push((handle, found.clone())))
         .unwrap();
-    touching.sort_by_key(|(handle, _)| *handle);
-    let truth = on_layers().flat_map(|(handle, body)| {
-        manifolds(body, probe, limit).into_iter().map(move |found| (handle, found))
-    });
-    assert_same("a shape's manifolds", &touching, &truth.collect::<Vec<_>>(), &probe.pose);
+    let alone: Vec<_> = on_layers().flat_map(|(_, body)| manifolds(body, probe, limit)).collect();
+    let [least, truth] =
+        [least_distance(touching.iter().map(|one| &one.1)), least_distance(&alone)]
+            .map(|least| least.min(limit));
+    let reach = |bounds: Aabb| bounds.min.max_norm().max(bounds.max.max_norm());
+    let allowed = 1e-4
+        * on_layers()
+            .map(|(handle, _)| reach(scene.get(handle).unwrap().bounds().unwrap()))
+            .fold(reach(probe.bounds().unwrap()), f32::max);
+    // Inside several items there is no one depth.
+    let is_right = if truth > 0.0 { (least - truth).abs() <= allowed } else { least <= allowed };
+    assert!(is_right, "a shape's manifolds are {least:e} away, not {truth:e}");
 
     let motion = input.motion::<3>(scale, 6);
     let found = scene.sweep_where(probe, motion, mask, |found| is_target(found.handle));
     let verdict = Standing::of_motion(&motion).judge("scene sweep", found, |found| {
-        let impacts = targets().filter_map(|(handle, body)| {
+        let impacts = targets().filter_map(|(_, body)| {
             let impact = match body {
                 Body::Shape(other) => convex::sweep(other, Motion::NONE, probe, motion).unwrap(),
                 Body::Mesh(mesh) => mesh.sweep(probe, motion).unwrap().map(|found| found.impact),
+                Body::Composite(other) => {
+                    other.sweep(probe, motion).unwrap().map(|found| found.impact)
+                }
             }?;
-            // One that a cap stopped may name an item that the scene's boxes prove out of reach.
-            let is_named = impact.contact.converged
-                || impact.at_start
-                || found.is_some_and(|found| found.handle == handle);
-            is_named.then_some((impact.time, impact.contact.distance, handle))
+            Some((impact.contact.converged || impact.at_start).then_some(impact.time))
         });
-        let found = found.map(|one| (one.impact.time, one.impact.contact.distance, one.handle));
-        assert_eq!(found, first(impacts), "scene sweep\n  {motion:?}");
+        // One that a cap stopped bounds nothing.
+        let Some(times) = impacts.collect::<Option<Vec<_>>>() else { return Ok(()) };
+        let (time, truth) = (found.map(|one| one.impact.time), first(times.into_iter()));
+        let is_capped = found.is_some_and(|one| !one.impact.contact.converged);
+        assert!(
+            time == truth || is_capped,
+            "a scene's sweep ends at {time:?}, not {truth:?}\n  {motion:?}"
+        );
         Ok(())
     });
     assert_eq!(verdict, Ok(()), "{motion:?}");
@@ -194,6 +222,11 @@ pub fn check(input: &mut Input) {
             .map(|vertices| Triangle { vertices })
             .collect::<Vec<_>>(),
     );
+    let heights = [(); 12].map(|()| input.below(8) as u8);
+    let Ok(field) = HeightField::new(&heights[..], [4, 3], [scale, 0.125 * scale, scale]) else {
+        return;
+    };
+    let field = field.two_sided();
     let good_pose =
         |input: &mut Input| Pose::new(input.vector(spread), input.quaternion::<3>().into());
     let any_pose = |input: &mut Input| {
@@ -211,7 +244,7 @@ pub fn check(input: &mut Input) {
         let ((pose, is_good), chosen) = (any_pose(input), input.below(model.len().max(1)));
         let body = match shapes.get(input.below(16) / 3) {
             Some(shape) => Body::Shape(Posed { pose, ..erased(shape) }),
-            None => Body::Mesh(mesh.at(pose)),
+            None => input.pick([Body::Mesh(mesh.at(pose)), Item::composite(field.at(pose)).body]),
         };
         let item = Item { body, layers: input.pick([1, 1, 2, 5]), mask: input.pick([7, 7, 1, 6]) };
         match (input.below(10), model.get(chosen).copied()) {
@@ -239,8 +272,9 @@ pub fn check(input: &mut Input) {
                 };
                 assert_eq!(outcome.is_ok(), is_good);
                 for ((_, item), (_, to)) in moved.iter_mut().zip(moves).filter(|_| is_good) {
-                    let (Body::Shape(Posed { pose, .. }) | Body::Mesh(Posed { pose, .. })) =
-                        &mut item.body;
+                    let (Body::Shape(Posed { pose, .. })
+                    | Body::Mesh(Posed { pose, .. })
+                    | Body::Composite(Posed { pose, .. })) = &mut item.body;
                     *pose = to;
                 }
             }

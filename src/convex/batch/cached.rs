@@ -39,7 +39,7 @@ impl<B: Backend> Batch<B> {
         scratch: &mut [Scratch<VERTICES>],
         answers: &mut [impl From<Result<Option<Manifold<D>>, QueryError>>],
     ) -> Result<(), Error> {
-        SignedDistance::<D, VERTICES>::new(max_distance, &mut [], scratch)?;
+        SignedDistance::<D, VERTICES>::check(max_distance, scratch)?;
         Error::check_length(pairs.count()?, answers.len())?;
         Error::check_length(answers.len(), caches.len())?;
         let mut next = 0;

@@ -125,12 +125,16 @@ impl<'a, const D: usize, const VERTICES: usize> SignedDistance<'a, D, VERTICES> 
         warm: &'a mut [WarmStart<D>],
         scratch: &'a mut [Scratch<VERTICES>],
     ) -> Result<Self, Error> {
+        Self::check(max_distance, scratch).map(|()| Self { max_distance, warm, scratch })
+    }
+
+    pub fn check(max_distance: f32, scratch: &[Scratch<VERTICES>]) -> Result<(), Error> {
         if scratch.is_empty() {
             return Err(Error::Capacity { needed: 1 });
         } else if max_distance.is_nan() {
             return Err(QueryError::BadPlacement.into());
         }
-        Ok(Self { max_distance, warm, scratch })
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,13 +1,16 @@
-//! The rows for trees, meshes and scenes.
+//! The rows for trees, meshes, other composites and scenes.
 
 use core::hint::black_box;
 use core::ops::ControlFlow;
 
 use crampon::Batch;
-use crampon::convex::{Motion, Scratch};
-use crampon::math::{Aabb, Vector};
+use crampon::convex::{Motion, PairCache, Scratch};
+use crampon::math::{Aabb, Pose, Vector};
 use crampon::ray::{Outcome, Ray};
-use crampon::scene::{ALL_LAYERS, Block, Item, Mesh, MeshHit, MeshRef, Scene, Slot, Tree};
+use crampon::scene::{
+    ALL_LAYERS, Block, Composite, Compound, HeightField, Item, Mesh, MeshHit, MeshInstance,
+    MeshRef, Scene, Slot, Tree,
+};
 use crampon::shape::{Posed, Shape, Support, Triangle};
 
 use super::convex::margin;
@@ -23,7 +26,7 @@ const ITEMS: usize = 16;
 const FEW: usize = 16;
 
 pub fn rows(work: &mut Work) {
-    if const { is_wanted("mesh") || is_wanted("scene") } {
+    if const { is_wanted("mesh") || is_wanted("scene") || is_wanted("composite") } {
         meshes(work);
     }
     if const { is_wanted("tree") } {
@@ -109,9 +112,68 @@ fn meshes(work: &mut Work) {
         |random| falling(shape(random), random),
         |(shape, fall)| { placed.sweep(shape, *fall) }
     ));
+    if const { is_wanted("composite") } {
+        composites(work, mesh, &points);
+    }
     if const { is_wanted("scene") } {
         scenes(work, placed, &points);
     }
+}
+
+/// Each kind of composite is asked through a trait object, so a row's flash leaves out the kinds' own code.
+#[inline(never)]
+fn composites(work: &mut Work, mesh: MeshRef, points: &[[f32; 3]; 24]) {
+    let mut random = Random::new();
+    let heights = [(); 81].map(|()| random.below(256) as u8);
+    let field = HeightField::new(&heights[..], [9, 9], [1.0, 0.002, 1.0]).expect("a valid field");
+    let instance = MeshInstance::new(mesh).scaled([-1.5, 0.5, 1.0]).expect("a valid scale");
+    let parts = [(); 4].map(|()| on_terrain(&mut random, points));
+    let blocks = [Block::ZERO; Compound::blocks_needed(4)];
+    let compound = Compound::new(&parts[..], blocks).expect("enough blocks");
+    let kinds: [Posed<&dyn Composite>; 3] = [
+        Posed { pose: [-4.0, 0.0, -4.0].into(), shape: &field },
+        Posed { pose: Pose::IDENTITY, shape: &instance },
+        Posed { pose: Pose::IDENTITY, shape: &compound },
+    ];
+    let level = |kind: &usize| black_box(&kinds[kind % 3]);
+    let shape = |random: &mut Random| (random.below(3) as usize, on_terrain(random, points));
+    row!(work.single(
+        "composite closest hit",
+        |random| (random.below(3) as usize, random.ray(4.0)),
+        |(kind, ray)| level(kind).closest_hit(ray)
+    ));
+    row!(work.row(
+        "composite manifolds cached",
+        FEW,
+        2,
+        shape,
+        Kept::default(),
+        |(kind, shape), kept| {
+            let caches = &mut [(); 2].map(|()| PairCache::default());
+            (0..black_box(2)).try_for_each(|_| {
+                level(kind).manifolds_cached(
+                    shape,
+                    margin(),
+                    black_box(&mut caches[..]),
+                    |manifold, before| kept.push((manifold.clone(), before)),
+                )
+            })
+        }
+    ));
+    let other = |random: &mut Random| (random.below(3) as usize, compound.at(random.pose(1.0)));
+    row!(work.row(
+        "composite pair manifolds",
+        4,
+        1,
+        other,
+        Kept::default(),
+        |(kind, other), kept| {
+            level(kind).manifolds_composite(other, margin(), |manifold| kept.push(manifold.clone()))
+        }
+    ));
+    row!(work.sampled("composite pair sweep", 4, other, |(kind, other)| {
+        level(kind).sweep_composite(other, black_box([0.0, -1.0, 0.0]), |_| true)
+    }));
 }
 
 /// A shape that is near the terrain, and often in it.
