@@ -9,7 +9,7 @@ use crampon::shape::{
 };
 use fastrand::Rng;
 use rivals::Rival;
-use rivals::workloads::level::{Level, Slice};
+use rivals::level::{Level, Slice};
 use rivals::workloads::{Body, Kind, NONE};
 
 use crate::rays::{read_obj, workloads};

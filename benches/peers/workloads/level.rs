@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::Body;
+use crate::workloads::Body;
 
 /// `rivals/native/jolt_levels.cpp` has the same fields.
 #[derive(Clone, Copy)]

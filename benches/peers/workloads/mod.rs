@@ -2,7 +2,6 @@
 
 mod corners;
 mod geometry;
-pub mod level;
 mod pool;
 mod random;
 pub mod worlds;

@@ -15,7 +15,8 @@ use super::{
 };
 use crate::{
     Route,
-    workloads::{Kind, NONE, level::Level},
+    level::Level,
+    workloads::{Kind, NONE},
 };
 
 /// # Safety
@@ -31,8 +32,12 @@ pub unsafe fn route(level: &Level) -> Route {
         let indices =
             (0..triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
         (
-            SharedShape::trimesh_with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
-                .unwrap(),
+            SharedShape::trimesh_with_flags(
+                vertices,
+                indices,
+                TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+            )
+            .unwrap(),
             Pose::IDENTITY,
         )
     } else {

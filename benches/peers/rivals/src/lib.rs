@@ -1,14 +1,16 @@
 //! libccd, Jolt, Box3D and parry on pairs of convex shapes, each in every mode that may be its fastest.
 //! Their loops over the pairs are in `native/` and `../parry/`, behind C interfaces.
 
+#[path = "../../workloads/level.rs"]
+pub mod level;
 #[path = "../../workloads/mod.rs"]
 pub mod workloads;
 
 use std::ffi::{CStr, c_char, c_void};
 
+use level::Level;
 use workloads::{
     Body, Kind, Pair, Query, hulls,
-    level::Level,
     worlds::{Task, World},
 };
 
