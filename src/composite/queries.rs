@@ -152,7 +152,7 @@ impl<C: Composite> Posed<C> {
     /// Visits the manifolds in which a shape is at most `max_distance` from the pieces.
     ///
     /// Contacts of one material whose normals are within three degrees share a manifold, so a flat floor gives one,
-    /// however it is cut up. There are at most 48; if more are left out, the last is not `converged`. An id names a
+    /// however it is cut up. There are at most 32; if more are left out, the last is not `converged`. An id names a
     /// piece as well as the features: see [`piece_of`].
     ///
     /// ```

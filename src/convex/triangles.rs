@@ -102,6 +102,14 @@ pub(crate) fn contacts(
             }),
         );
     }
+    // On SSE2, eight lanes would take too much stack.
+    #[cfg(target_arch = "x86_64")]
+    if const { Batch::<Best>::may_choose(256) } && Batch::<Best>::default().detected_bits() == 0 {
+        let lanes = Batch::<crate::lanes::f32x4>::default();
+        return super::method::out_of_line(|| {
+            with(lanes, triangles, guesses, body, max_distance, answer)
+        });
+    }
     if Widest::WIDTH > 1 {
         dispatch!(Narrow<Best>, |lanes| with(
             lanes,

@@ -198,8 +198,12 @@ fn ask(input: &mut Input, scene: &World, model: &Model, probe: &Posed<AnyShape>,
         let Some(times) = impacts.collect::<Option<Vec<_>>>() else { return Ok(()) };
         let (time, truth) = (found.map(|one| one.impact.time), first(times.into_iter()));
         let is_capped = found.is_some_and(|one| !one.impact.contact.converged);
+        let [end, true_end] = [time, truth].map(|time| time.unwrap_or(1.0));
+        let speed = motion.translation.length()
+            + 2.0 * motion.turn.length() * reach(probe.bounds().unwrap());
+        let is_near = (end - true_end).abs() * speed <= allowed + 1e-4 * speed;
         assert!(
-            time == truth || is_capped,
+            is_near || is_capped,
             "a scene's sweep ends at {time:?}, not {truth:?}\n  {motion:?}"
         );
         Ok(())

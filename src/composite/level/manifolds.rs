@@ -13,7 +13,7 @@ use crate::math::Vector;
 use crate::shape::Posed;
 
 /// The most manifolds that one body gets from composites.
-const GROUPS: usize = 48;
+const GROUPS: usize = 32;
 
 /// Takes an item and one of its manifolds.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(u32, &mut Manifold);

@@ -35,6 +35,11 @@ impl<const D: usize, const SIZE: usize> Group<D, SIZE> {
         self.length == SIZE
     }
 
+    #[inline(always)]
+    fn get(&self, place: usize) -> (usize, Contact<D>) {
+        (self.indices[place % SIZE], self.contacts[place % SIZE])
+    }
+
     /// Returns how many pairs there are, and has the first stand in for those that are missing.
     #[inline(always)]
     fn close(&mut self) -> usize {
@@ -112,7 +117,8 @@ impl<'a, const D: usize, P: Pairs<D> + ?Sized, W: FnMut(usize, Found<D>)> Waitin
         // A group costs the same however few of its lanes have a pair.
         let left = if count <= 2 {
             (0..count).for_each(|place| {
-                self.answer_alone(self.small.indices[place], &{ self.small.contacts[place] })
+                let (index, contact) = self.small.get(place);
+                self.answer_alone(index, &contact)
             });
             0
         } else {
@@ -120,7 +126,8 @@ impl<'a, const D: usize, P: Pairs<D> + ?Sized, W: FnMut(usize, Found<D>)> Waitin
             dispatch!(Narrow<B>, |lanes| asked.answer::<_, 4, 8, 8>(lanes, small, count, write))
         };
         for place in (0..count.min(8)).filter(|place| left >> place & 1 != 0) {
-            if self.large.push(self.small.indices[place], &self.small.contacts[place]) {
+            let (index, contact) = self.small.get(place);
+            if self.large.push(index, &contact) {
                 self.flush_large();
             }
         }

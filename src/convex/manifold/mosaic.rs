@@ -20,6 +20,9 @@ const ROUND: Kind = Kind::BALL.or(Kind::ELLIPSOID);
 /// So many triangles are clipped together.
 const AT_ONCE: usize = 4;
 
+/// A face with more corners meets them one by one, since its lanes would take too much stack.
+const CORNERS_IN_LANES: usize = 8;
+
 /// A triangle's corners in the contact's axes, of which an edge repeats one, with its number and its slop.
 struct Waiting {
     ring: [Corner<f32>; 3],
@@ -240,7 +243,7 @@ impl Mosaic {
     fn clip_waiting(&mut self) {
         let waiting = core::mem::take(&mut self.waiting);
         let Some(first) = waiting.first() else { return };
-        if Widest::WIDTH == 1 {
+        if Widest::WIDTH == 1 || self.corners.len() > CORNERS_IN_LANES {
             return waiting.iter().for_each(|Waiting { ring, piece, slop }| {
                 self.clip_one(*piece, (ring, &Measures::new(Extent::of(ring), 0.0, *slop)), *slop);
             });
@@ -256,7 +259,7 @@ impl Mosaic {
             let (ring, slop) =
                 ([corner(0), corner(1), corner(2)], f32x4::from_fn(inline!(|at| lane(at).slop)));
             let (mut corners, mut found) =
-                (Vec::<_, MAX_CORNERS>::new(), Vec::<_, { MAX_CORNERS + 3 }>::new());
+                (Vec::<_, CORNERS_IN_LANES>::new(), Vec::<_, { CORNERS_IN_LANES + 3 }>::new());
             for corner in &self.corners {
                 let _ = corners
                     .push(Corner { at: Vector::splat(corner.at), key: f32x4::splat(corner.key) });

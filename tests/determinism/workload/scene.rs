@@ -142,14 +142,14 @@ fn composites(work: &mut Work, mesh: MeshRef, points: &[[f32; 3]; 24]) {
         |random| (random.below(3) as usize, random.ray(4.0)),
         |(kind, ray)| level(kind).closest_hit(ray)
     ));
+    let fresh = (Kept::default(), [PairCache::default(); 2]);
     row!(work.row(
         "composite manifolds cached",
         FEW,
         2,
         shape,
-        Kept::default(),
-        |(kind, shape), kept| {
-            let caches = &mut [(); 2].map(|()| PairCache::default());
+        fresh,
+        |(kind, shape), (kept, caches)| {
             (0..black_box(2)).try_for_each(|_| {
                 level(kind).manifolds_cached(
                     shape,
