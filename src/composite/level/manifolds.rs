@@ -1,7 +1,7 @@
 //! A body's manifolds: one for each item, material and direction of contact.
 
 use super::near::{Form, Name, Near, WHOLE};
-use super::planes::{ALIKE, Planes};
+use super::planes::{ALIKE, PLANES, Planes};
 use super::source::Level;
 use super::surroundings::{Entry, Surroundings, Verdict};
 use super::tangent::Plane;
@@ -177,8 +177,15 @@ impl<'s, 'a> Sorter<'s, 'a> {
         }
         let mut is_alone = true;
         for plane in plane.into_iter().chain(planes.all.iter().filter(|other| !is_own(other))) {
+            let earlier = planes.all.iter().take_while(|other| !core::ptr::eq(plane, *other));
+            let rank = earlier.filter(|other| other.owner.name == plane.owner.name).count();
             match self.goes_to(group, plane.normal, plane.owner.name) {
-                true => mosaic.add_point(plane.owner.name.piece, plane.point, plane.distance, true),
+                true => mosaic.add_point(
+                    [plane.owner.name.piece, rank as u32],
+                    plane.point,
+                    plane.distance,
+                    true,
+                ),
                 false => is_alone = false,
             }
         }
@@ -222,7 +229,12 @@ impl<'s, 'a> Sorter<'s, 'a> {
                 piece.contact(&body.moved(plane.normal * lift), max_distance + lift, normal)
             && found.normal.dot(normal) >= ALIKE
         {
-            mosaic.add_point(number, found.point_a, found.distance - lift, false);
+            mosaic.add_point(
+                [number, PLANES as u32 + 1],
+                found.point_a,
+                found.distance - lift,
+                false,
+            );
         }
     }
 }

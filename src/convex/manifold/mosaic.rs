@@ -280,9 +280,16 @@ impl Mosaic {
         }));
     }
 
-    /// Adds a piece's nearest or deepest point. One that `is_spare` is left out where another is as deep.
+    /// Adds a piece's nearest or deepest point. One that `is_spare` is left out where another is as deep. A piece may
+    /// have one in several manifolds, so each has a `rank` for its id.
     #[inline(never)]
-    pub fn add_point(&mut self, piece: u32, point: Vector, distance: f32, is_spare: bool) {
+    pub fn add_point(
+        &mut self,
+        [piece, rank]: [u32; 2],
+        point: Vector,
+        distance: f32,
+        is_spare: bool,
+    ) {
         if !self.waiting.is_empty() {
             self.clip_waiting();
         }
@@ -292,7 +299,10 @@ impl Mosaic {
             at: at.resized(),
             height: at[2],
             distance,
-            features: [feature::inside(); 2],
+            features: [
+                f32::from_bits(feature::inside::<f32>().to_bits() - rank),
+                feature::inside(),
+            ],
         };
         let add = if is_spare { Gathered::add_spare } else { Gathered::add };
         add(&mut self.gathered, piece, new, self.patch.slop);
