@@ -206,7 +206,12 @@ impl<const D: usize, R: Lanes> Matrix<D, R> {
 
     #[inline(always)]
     pub fn identity() -> Self {
-        Self::from_fn(inline!(|axis| Vector::axis(axis)))
+        // A turn in the plane has a negative zero, and the bits must match. Firmware would compute the other at run time.
+        if D == 2 {
+            Rotation::IDENTITY.matrix_in_line()
+        } else {
+            Self::from_fn(inline!(|axis| Vector::axis(axis)))
+        }
     }
 
     /// Firmware has one copy of this, and of the inverse.

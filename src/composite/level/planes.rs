@@ -121,8 +121,10 @@ impl<'a> Planes<'a> {
                 && let Some((contact, is_shortest)) =
                     ghost.sided_contact(body, &ghost.stance(body), max_distance)
             {
-                let _ =
-                    *distance >= -ghost.slop && self.free(around, ghost, (Vector::ZERO, contact));
+                // A body that only grazes the surface is no deeper along any way out.
+                if *distance >= -ghost.slop && self.free(around, ghost, (Vector::ZERO, contact)) {
+                    self.all.retain(|plane| plane.distance >= distance.lesser(0.0) - ghost.slop);
+                }
                 if is_unfelt(self) && (is_shortest || self.all.is_empty()) {
                     let mut plane = Plane::new(ghost, &contact);
                     let _ = is_shortest || plane.land(around);
