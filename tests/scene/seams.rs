@@ -301,3 +301,12 @@ fn a_needle_that_grazes_an_outer_corner_is_not_sunk() {
         }
     }
 }
+
+#[test]
+fn a_plate_that_is_sunk_along_a_seam_is_pushed_up() {
+    let floor = build(&sheet([-4.0, 0.0, -4.0], [8.0, 0.0, 0.0], [0.0, 0.0, 8.0], 16));
+    let plate = Shape::from(Cuboid::new([0.0, 1.0, 1.0])).at([1.0, 0.97, 0.25]);
+    let found = manifolds(&floor.at([0.0; 3]), &plate, 0.02);
+    assert!(found.iter().all(|one| (one.normal - UP).length() < 1e-3), "{found:?}");
+    assert!((least_distance(&found) + 0.03).abs() < 5e-4, "{found:?}");
+}

@@ -113,17 +113,18 @@ impl<'a> Planes<'a> {
                 planes.all.iter().all(|plane| plane.distance > distance + ghost.slop)
             };
             // Far inside a surface, the way out of the deepest plane changes all other contacts.
-            let is_deep = self.all.first().is_some_and(|plane| plane.gap < -0.125 * body.size())
-                && !is_unfelt(self);
+            let deep = -0.125 * body.size();
+            let is_deep =
+                self.all.first().is_some_and(|plane| plane.gap < deep) && !is_unfelt(self);
             let _ = *distance < -ghost.slop && !is_deep && (0..3).all(|_| self.free_wedged(around));
             // No piece that is deeper than all planes goes unfelt, even where the surface has no way out.
             if is_unfelt(self)
                 && let Some((contact, is_shortest)) =
                     ghost.sided_contact(body, &ghost.stance(body), max_distance)
             {
-                // A body that only grazes the surface is no deeper along any way out.
+                // A flat body in a seam grazes each piece and may yet be sunk, but a graze is never a deep overlap.
                 if *distance >= -ghost.slop && self.free(around, ghost, (Vector::ZERO, contact)) {
-                    self.all.retain(|plane| plane.distance >= distance.lesser(0.0) - ghost.slop);
+                    self.all.retain(|plane| plane.distance >= deep);
                 }
                 if is_unfelt(self) && (is_shortest || self.all.is_empty()) {
                     let mut plane = Plane::new(ghost, &contact);
